@@ -1,0 +1,1 @@
+"""Plain strings and arrays; no spaCy, no torch."""

@@ -1,0 +1,66 @@
+"""Simplified and Traditional script, converted one character for one."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+HAN_START, HAN_END = 0x4E00, 0xA000
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def is_han(char: str) -> bool:
+    """Whether `char` is in the basic block of Han characters, the only ones that get flagged."""
+    return HAN_START <= ord(char) < HAN_END
+
+
+@cache
+def _converter(config: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(config)
+
+
+def _convert(text: str, config: str) -> str:
+    convert = _converter(config).convert
+    converted = convert(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join(new if len(new := convert(char)) == 1 else char for char in text)
+
+
+@cache
+def _leanings() -> NDArray[np.int8]:
+    """Per code point: 1 if only Traditional text uses it, -1 if only Simplified text does."""
+    points = np.arange(HAN_START, HAN_END)
+    chars = "".join(map(chr, range(HAN_START, HAN_END)))
+
+    def encodable(encoding: str) -> NDArray[np.bool_]:
+        return code_points(chars.encode(encoding, "replace").decode(encoding)) == points
+
+    traditional, simplified = encodable("big5"), encodable("gb2312")
+    leanings = np.zeros(HAN_END + 1, np.int8)
+    leanings[points] = traditional.astype(np.int8) - simplified
+    return leanings
+
+
+def script_leaning(text: str) -> int:
+    """Above 0 for Traditional text, below 0 for Simplified, 0 if it reads the same in both."""
+    return int(_leanings().take(code_points(text), mode="clip").sum())
+
+
+def to_simplified(text: str, traditional: bool | None = None) -> str:
+    """`text` in Simplified script, at the same length. `traditional` overrules the detection."""
+    if traditional is None:
+        traditional = script_leaning(text) > 0
+    # Only tw2s turns 看著 into 看着, but it would spoil a Simplified 显著.
+    return _convert(text, "tw2s" if traditional else "t2s")
+
+
+def to_traditional(text: str) -> str:
+    """Simplified `text` in Taiwan's standard characters, at the same length."""
+    return _convert(text, "s2tw")
