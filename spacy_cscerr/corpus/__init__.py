@@ -1,0 +1,1 @@
+"""Corpora: readers, the overlap filter and the conversion to training files."""
