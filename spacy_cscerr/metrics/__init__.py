@@ -1,0 +1,1 @@
+"""The official scores of both tasks: error records in, numbers out."""

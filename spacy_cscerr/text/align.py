@@ -1,0 +1,155 @@
+"""The M, R, S and W errors that lie between a wrong text and its correction."""
+
+import re
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from ..types import MISSING, REDUNDANT, SELECTION, WORD_ORDER, TextError
+from .script import is_han, script_leaning, to_simplified
+
+MAX_MOVE_WIDTH = 16
+MAX_CHANGES_PER_MOVE = 4
+
+
+class _Change(NamedTuple):
+    """wrong[start:end] becomes right[new_start:new_end]."""
+
+    start: int
+    end: int
+    new_start: int
+    new_end: int
+
+    def through(self, last: "_Change") -> "_Change":
+        return _Change(self.start, last.end, self.new_start, last.new_end)
+
+    def sides(self, wrong: str, right: str) -> tuple[str, str]:
+        return wrong[self.start : self.end], right[self.new_start : self.new_end]
+
+
+def find_edits(wrong: str, right: str) -> list[TextError]:
+    """Errors in text order that don't overlap; applying their suggestions gives `right`.
+
+    Spans follow CGED: a swap or a short move is one W, and an S covers whole words, except for a
+    typo, which is one character.
+    """
+    changes = _join_moves(_changes(wrong, right), wrong, right)
+    if not changes:
+        return []
+    words, new_words = _word_boundaries(wrong), _word_boundaries(right)
+    spans: list[_Change] = []
+    for i, change in enumerate(changes):
+        old, new = change.sides(wrong, right)
+        if sorted(old) == sorted(new):
+            spans.append(change)
+        elif _is_typo(change, wrong, right, words, new_words):
+            start, new_start = change.start, change.new_start
+            spans += [
+                _Change(start + k, start + k + 1, new_start + k, new_start + k + 1)
+                for k in range(len(old))
+            ]
+        elif _is_repetition(change, wrong, right):
+            spans.append(change)
+        else:
+            low = spans[-1].end if spans else 0
+            high = changes[i + 1].start if i + 1 < len(changes) else len(wrong)
+            spans.append(_widen(change, low, high, words, new_words))
+    return [_error(span, wrong, right) for span in spans]
+
+
+def _changes(wrong: str, right: str) -> list[_Change]:
+    changes: list[_Change] = []
+    for op in Levenshtein.opcodes(wrong, right):
+        if op.tag != "equal":
+            change = _Change(op.src_start, op.src_end, op.dest_start, op.dest_end)
+            if changes and changes[-1].end == change.start:
+                change = changes.pop().through(change)
+            changes.append(change)
+    return changes
+
+
+def _join_moves(changes: list[_Change], wrong: str, right: str) -> list[_Change]:
+    """Join neighbouring changes that together only reorder characters."""
+    joined, i = [], 0
+    while i < len(changes):
+        last = i
+        for j in range(i, min(i + MAX_CHANGES_PER_MOVE, len(changes))):
+            old, new = changes[i].through(changes[j]).sides(wrong, right)
+            if len(old) <= MAX_MOVE_WIDTH and sorted(old) == sorted(new):
+                last = j
+                break
+        joined.append(changes[i].through(changes[last]))
+        i = last + 1
+    return joined
+
+
+def _word_boundaries(text: str) -> set[int]:
+    import rjieba  # loads its dictionary, which takes a moment
+
+    # The dictionary is Simplified. Only runs of Han characters form words here.
+    text = re.sub("[^\u4e00-\u9fff]", "，", text)
+    if script_leaning(text) > 0:
+        text = to_simplified(text)
+    return {0, *accumulate(map(len, rjieba.cut(text, False)))}
+
+
+def _is_typo(change: _Change, wrong: str, right: str, words: set[int], new_words: set[int]) -> bool:
+    old, new = change.sides(wrong, right)
+    if len(old) != len(new):
+        return False
+    if all(_sounds(a) & _sounds(b) for a, b in zip(old, new, strict=True)):
+        return True
+    # A look-alike character breaks a word into pieces; a badly chosen word is still a word.
+    stands_alone = {change.start, change.end} <= words
+    return len(old) == 1 and stands_alone and not {change.new_start, change.new_end} <= new_words
+
+
+@cache
+def _sounds(char: str) -> frozenset[str]:
+    """Toneless readings, without the contrasts that many speakers lack (zh/z, ng/n, n/l)."""
+    from pypinyin import Style, pinyin
+
+    if not is_han(char):
+        return frozenset()
+    readings = pinyin(char, Style.NORMAL, heteronym=True)[0][:2]
+    return frozenset(re.sub("^n", "l", re.sub("(?<=[zcs])h|(?<=n)g", "", r)) for r in readings)
+
+
+def _is_repetition(change: _Change, wrong: str, right: str) -> bool:
+    """Whether the change only doubles or undoubles something, as in 想 and 想想."""
+    old, new = change.sides(wrong, right)
+    if old and new:
+        return False
+    piece = old or new
+    return wrong.endswith(piece, 0, change.start) or wrong.startswith(piece, change.end)
+
+
+def _widen(change: _Change, low: int, high: int, words: set[int], new_words: set[int]) -> _Change:
+    """Grow `change` to whole words of both texts, within wrong[low:high]."""
+    start, end, new_start, new_end = change
+    # An empty side has no words to complete.
+    old_counts, new_counts = start < end, new_start < new_end
+
+    def inside_word(position: int, new_position: int) -> bool:
+        return (old_counts and position not in words) or (
+            new_counts and new_position not in new_words
+        )
+
+    while start > low and inside_word(start, new_start):
+        start, new_start = start - 1, new_start - 1
+    while end < high and inside_word(end, new_end):
+        end, new_end = end + 1, new_end + 1
+    return _Change(start, end, new_start, new_end)
+
+
+def _error(change: _Change, wrong: str, right: str) -> TextError:
+    old, new = change.sides(wrong, right)
+    if not old:
+        label = MISSING
+    elif not new:
+        label = REDUNDANT
+    else:
+        label = WORD_ORDER if sorted(old) == sorted(new) else SELECTION
+    return TextError(change.start, change.end, label, suggestions=[new])
