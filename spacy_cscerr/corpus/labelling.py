@@ -20,11 +20,22 @@ def for_spelling(passages: Iterable[Passage]) -> Iterator[Passage]:
         if passage.errors:
             if all(error.label == SPELLING for error in passage.errors):
                 yield passage
-        elif len(right) == len(passage.text) and all(
-            edit.label == SELECTION and len(edit.suggestions[0]) == edit.end_char - edit.start_char
-            for edit in find_edits(passage.text, right)
-        ):
+        elif _only_substitutes(passage.text, right):
             yield with_typos(passage)
+
+
+def _only_substitutes(wrong: str, right: str) -> bool:
+    if len(wrong) != len(right):
+        return False
+    edits = find_edits(wrong, right)
+    olds = [wrong[edit.start_char : edit.end_char] for edit in edits]
+    news = [edit.suggestions[0] for edit in edits]
+    # Two words that trade places from afar are too far apart to be one W.
+    reordered = any(len(old) > 1 and old in news for old in olds) and sorted(olds) == sorted(news)
+    return not reordered and all(
+        edit.label == SELECTION and len(old) == len(new)
+        for edit, old, new in zip(edits, olds, news, strict=True)
+    )
 
 
 def for_grammar(passages: Iterable[Passage]) -> Iterator[Passage]:

@@ -37,8 +37,8 @@ class FoldedTexts:
         self.chars, self.owners = chars[chars > 0], owners[chars > 0]
         self.lengths = np.bincount(self.owners, minlength=len(texts))
 
-    def keys(self) -> list[bytes]:
-        """One key a text; equal keys mean equal folded texts."""
+    def fingerprints(self) -> list[bytes]:
+        """One for each text, equal exactly where the folded texts are equal."""
         data, ends = self.chars.tobytes(), (2 * self.lengths.cumsum()).tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 

@@ -28,7 +28,7 @@ class OverlapFilter:
     def __init__(self, held_out: Iterable[Passage]) -> None:
         texts = list(dict.fromkeys(text for unit in held_out for text in _versions(unit)))
         units = FoldedTexts(texts)
-        self._exact = set(units.keys()) - {b""}
+        self._exact = set(units.fingerprints()) - {b""}
         self._long_grams = GramIndex(units, LONG_GRAM)
         self._short_grams = GramIndex(units, SHORT_GRAM)
         short_units = FoldedTexts(list(compress(texts, units.lengths < LONG_GRAM)))
@@ -36,7 +36,7 @@ class OverlapFilter:
 
     def overlapping_texts(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         folded = FoldedTexts(texts)
-        found = np.array([key in self._exact for key in folded.keys()], bool)  # noqa: SIM118
+        found = np.array([key in self._exact for key in folded.fingerprints()], bool)
         of_text, of_unit = self._long_grams.shares(folded)
         found |= (of_text >= SHARE_OF_TEXT) | (of_unit >= SHARE_OF_UNIT)
         found |= self._short_units.shares(folded)[1] == 1
@@ -47,7 +47,8 @@ class OverlapFilter:
     def overlapping(self, passages: Sequence[Passage]) -> NDArray[np.bool_]:
         """Per passage: whether its text or its correction overlaps."""
         texts = [text for passage in passages for text in _versions(passage)]
-        return self.overlapping_texts(texts).reshape(-1, 2).any(axis=1)
+        found = self.overlapping_texts(texts)
+        return found[::2] | found[1::2]
 
     def keep(self, passages: Sequence[Passage]) -> list[Passage]:
         return list(compress(passages, ~self.overlapping(passages)))
@@ -60,7 +61,7 @@ class OverlapFilter:
         # Beside a leak, a differently corrected sentence of the same unit shares very little.
         folded = FoldedTexts([text for sentence in sentences for text in _versions(sentence)])
         suspect = (self._short_grams.shares(folded)[0] > 0) | (folded.lengths < LONG_GRAM)
-        suspect = leaked | suspect.reshape(-1, 2).any(axis=1)
+        suspect = leaked | suspect[::2] | suspect[1::2]
 
         kept, end = [], 0
         for paragraph, group, hit in zip(

@@ -12,6 +12,11 @@ from .script import is_han, script_leaning, to_simplified
 
 MAX_MOVE_WIDTH = 16
 MAX_CHANGES_PER_MOVE = 4
+# CGED treats these as words of their own, even where a dictionary has 很多, 这个 or 看到.
+FUNCTION_WORDS = frozenset(
+    "的了着得地是在有不没很都也就还又再这那一个到上里中来去会要能和对把被给而所之些种"
+    "著沒還這個裡裏來會對給種"
+)
 
 
 class _Change(NamedTuple):
@@ -55,7 +60,8 @@ def find_edits(wrong: str, right: str) -> list[TextError]:
         else:
             low = spans[-1].end if spans else 0
             high = changes[i + 1].start if i + 1 < len(changes) else len(wrong)
-            spans.append(_widen(change, low, high, words, new_words))
+            widened = _widen(change, low, high, words, new_words)
+            spans.append(change if _is_own_word(change, widened, wrong, right) else widened)
     return [_error(span, wrong, right) for span in spans]
 
 
@@ -75,7 +81,9 @@ def _join_moves(changes: list[_Change], wrong: str, right: str) -> list[_Change]
     joined, i = [], 0
     while i < len(changes):
         last = i
-        for j in range(i, min(i + MAX_CHANGES_PER_MOVE, len(changes))):
+        # 的 for 得 and then 得 for 的 are two typos, not a swap.
+        reach = 1 if _sound_alike(*changes[i].sides(wrong, right)) else MAX_CHANGES_PER_MOVE
+        for j in range(i, min(i + reach, len(changes))):
             old, new = changes[i].through(changes[j]).sides(wrong, right)
             if len(old) <= MAX_MOVE_WIDTH and sorted(old) == sorted(new):
                 last = j
@@ -97,13 +105,17 @@ def _word_boundaries(text: str) -> set[int]:
 
 def _is_typo(change: _Change, wrong: str, right: str, words: set[int], new_words: set[int]) -> bool:
     old, new = change.sides(wrong, right)
-    if len(old) != len(new):
-        return False
-    if all(_sounds(a) & _sounds(b) for a, b in zip(old, new, strict=True)):
+    if _sound_alike(old, new):
         return True
     # A look-alike character breaks a word into pieces; a badly chosen word is still a word.
     stands_alone = {change.start, change.end} <= words
-    return len(old) == 1 and stands_alone and not {change.new_start, change.new_end} <= new_words
+    in_word = not {change.new_start, change.new_end} <= new_words
+    return len(old) == len(new) == 1 and stands_alone and in_word
+
+
+def _sound_alike(old: str, new: str) -> bool:
+    pairs = zip(old, new, strict=True)
+    return len(old) == len(new) and all(_sounds(a) & _sounds(b) for a, b in pairs)
 
 
 @cache
@@ -142,6 +154,13 @@ def _widen(change: _Change, low: int, high: int, words: set[int], new_words: set
     while end < high and inside_word(end, new_end):
         end, new_end = end + 1, new_end + 1
     return _Change(start, end, new_start, new_end)
+
+
+def _is_own_word(change: _Change, widened: _Change, wrong: str, right: str) -> bool:
+    """Whether the change, or all the rest of its dictionary word, is made of function words."""
+    rest = wrong[widened.start : change.start] + wrong[change.end : widened.end]
+    changed = "".join(change.sides(wrong, right))
+    return FUNCTION_WORDS.issuperset(changed) or FUNCTION_WORDS.issuperset(rest)
 
 
 def _error(change: _Change, wrong: str, right: str) -> TextError:

@@ -1,13 +1,15 @@
 """Users' files as text. This is the only place that decides their encoding."""
 
+import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
 
-# GB18030 includes GBK, and cp950 is Big5 as Windows writes it.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950"]
+# GB18030 includes GBK, and cp950 is Big5 as Windows writes it. UTF-16 needs its byte order mark:
+# without one, nearly any short GBK or Big5 file would pass for it.
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -20,11 +22,14 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         except UnicodeError as error:
             raise InputError(f"not valid {encoding} text; name another encoding") from error
     else:
-        match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        # Text with typos can look messy, so the threshold is lifted and mess only ranks readings.
+        match = from_bytes(
+            data, threshold=1.0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        ).best()
         if match is None:
             raise InputError("not text in UTF-8, UTF-16, GBK or Big5; save it as UTF-8 plain text")
         text, encoding = str(match), match.encoding
-    if "\0" in text:
+    if re.search("[\x00-\x06]", text):
         raise InputError("binary data, not text; save it as UTF-8 plain text")
     return text.removeprefix("\ufeff"), encoding
 
