@@ -107,8 +107,7 @@ def _write_text(path: Path, lines: list[str], overlap: OverlapFilter) -> list[st
 
 
 def _count_removed(name: str, read: list[str], kept: list[str], log: Log) -> dict[str, int]:
-    whole = set(kept)
-    n_overlapping = sum(text not in whole for text in read)
+    n_overlapping = (Counter(read) - Counter(kept)).total()
     n_chars, n_chars_kept = sum(map(len, read)), sum(map(len, kept))
     log(
         f"{name:<28}{n_overlapping:>7,} of {len(read):>7,} passages overlap a dev or test set;"

@@ -29,8 +29,10 @@ def parse_lines(
 
 
 def pair_from_fields(fields: list[str]) -> Passage:
-    if len(fields) != 2 or not all(fields):
-        raise ValueError("expected the wrong text, one tab and the right text")
+    if (n_tabs := len(fields) - 1) != 1:
+        raise ValueError(f"{n_tabs} tabs; expected the wrong text, one tab and the right text")
+    if not all(fields):
+        raise ValueError("one of the two texts is empty")
     return Passage(fields[0], correction=fields[1])
 
 

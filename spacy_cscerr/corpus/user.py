@@ -15,14 +15,20 @@ from .pairs import pair_from_fields, pair_from_json, parse_lines
 from .skipped import Skipped
 from .source import numbered_lines
 
-_HEADING = re.compile("(错误|錯誤|病|错|錯|原|原始)(句|句子|文|文本)?")
+_WRONG = "(错误|錯誤|原始|病|错|錯|原)(句子|文本|句|文)?|wrong|source"
+_RIGHT = "(正确|正確|改正|修改后|修改後)(句子|文本|句)?|right|correct|correction|target"
+_HEADING = re.compile(_WRONG)
+_REVERSED_HEADING = re.compile(f"({_RIGHT})\t({_WRONG})", re.IGNORECASE)
 _QUOTED = re.compile('"((?:[^"]|"")*)"')
 
 
 def read_user_file(path: Path, skipped: Skipped) -> list[Passage]:
     """The file's rows. Pairs have a correction but no errors. InputError if no row is usable."""
+    lines = list(numbered_lines(read_text(path)))
+    if lines and _REVERSED_HEADING.fullmatch(lines[0][1].strip()):
+        raise InputError(f"{path}:{lines[0][0]}: the wrong text must come first; swap the columns")
     bad: Skipped = []
-    passages = list(parse_lines(path, numbered_lines(read_text(path)), _parse, bad))
+    passages = list(parse_lines(path, lines, _parse, bad))
     if not passages:
         cause = str(bad[0]) if bad else f"{path}: the file is empty"
         raise InputError(f"{cause}. No row is usable: give `wrong<TAB>right` lines or JSON lines.")
@@ -52,6 +58,8 @@ def _parse_fields(line: str) -> Passage:
 
 
 def _parse_json(line: str) -> Passage:
+    if line.lstrip().startswith("["):
+        raise ValueError("a JSON list; expected one object a line")
     row = json.loads(line)
     if not (isinstance(row, dict) and "errors" in row):
         return pair_from_json(row)

@@ -1,0 +1,94 @@
+import hashlib
+import json
+import os
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+import srsly
+
+from spacy_cscerr.corpus.assets import read_checksums
+
+PROJECT = Path(__file__).parents[2] / "project.yml"
+
+
+@pytest.fixture(scope="session")
+def real_assets(tmp_path_factory):
+    """The corpora of the mirror, laid out as `spacy project assets` would."""
+    if not (mirror := os.environ.get("CSCERR_MIRROR")):
+        pytest.skip("CSCERR_MIRROR is not set")
+    project = tmp_path_factory.mktemp("project")
+    for asset in srsly.read_yaml(PROJECT)["assets"]:
+        if asset["dest"].startswith("assets/corpora/"):
+            dest = project / asset["dest"]
+            dest.parent.mkdir(parents=True, exist_ok=True)
+            dest.write_bytes(Path(asset["url"].replace("${vars.mirror}", mirror)).read_bytes())
+    return project / "assets" / "corpora"
+
+
+@pytest.fixture
+def project_file():
+    return PROJECT
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def spans():
+    """A passage's errors as (start, end, label, *suggestions)."""
+    return lambda p: [(e.start_char, e.end_char, e.label, *e.suggestions) for e in p.errors]
+
+
+def cged_doc(id, text, correction, position, label):
+    return (
+        f'<DOC><TEXT id="{id}">{text}</TEXT><CORRECTION>{correction}</CORRECTION>'
+        f'<ERROR start_off="{position}" end_off="{position}" type="{label}"></ERROR></DOC>\n'
+    )
+
+
+def json_pair(source, target):
+    return json.dumps({"source": source, "target": target}) + "\n"
+
+
+@pytest.fixture
+def sample_project(tmp_path, write):
+    """A project.yml with every corpus file; most are empty, and some leak across tasks."""
+    files = dict.fromkeys(read_checksums(PROJECT), "") | {
+        "flacgec/dev.json": "{}",
+        "flacgec/test.json": "{}",
+        "edited/sentences.json": '[{"original_text": "会议将在下周三上午举行。"}]',
+        "sighan15/test_input.txt": "(pid=A-1)\t我們下個星期要去山上看日初。\n",
+        "sighan15/test_truth.txt": "A-1, 13, 出\n",
+        "sighan13/subtask2_input.txt": "(NID=1) 弟弟每天自己洗衣福。\n(NID=2) 他高興。\n",
+        "sighan13/subtask2_truth.txt": "1, 9, 服\n2, 0\n",
+        "cged18/test_input.txt": "1\t他高兴。\n",
+        "cged18/test_truth.txt": "1,\t2,\t2,\tM,\t很\n",
+        "cged18/train.sgml": cged_doc("1", "妹妹是很聪明。", "妹妹很聪明。", 3, "R")
+        + cged_doc("2", "我们下个星期要去山上日出", "我们下个星期要去山上看日出", 11, "M"),
+        "native/cctc.jsonl": json_pair("请按时交做业。", "请按时交作业。")
+        + json_pair("他在认真习学。", "他在认真学习。")
+        + "{broken\n",
+    }
+    paths = {name: write(f"assets/corpora/{name}", content) for name, content in files.items()}
+    with ZipFile(paths["cged16/train.zip"], "w") as archive:
+        archive.writestr("CGED16_HSK_Train_All.txt", "")
+        archive.writestr(
+            "CGED16_TOCFL_Train_All.txt",
+            cged_doc("A2-1-1", "這本書有趣。", "這本書很有趣。", 4, "M")
+            + cged_doc("A2-2-1", "那家店是很遠。", "那家店很遠。", 4, "R"),
+        )
+    assets = [
+        {"dest": f"assets/corpora/{name}", "checksum": hashlib.md5(path.read_bytes()).hexdigest()}
+        for name, path in paths.items()
+    ]
+    write("project.yml", json.dumps({"assets": assets}))
+    return tmp_path

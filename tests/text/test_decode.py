@@ -1,0 +1,58 @@
+import pytest
+
+from spacy_cscerr.errors import InputError
+from spacy_cscerr.text.decode import decode, read_text
+
+SIMPLIFIED = [
+    "今天天气很好。",
+    "我门明天去学校。\r\n他们都很喜这部电影。\r\n",
+    "第3章 Python入门指南\n",
+]
+TRADITIONAL = ["今天天氣很好。", "我門明天去學校。\r\n他們都很喜這部電影。\r\n"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", [*SIMPLIFIED, *TRADITIONAL, "", "好", "hello", "𠮷😀……！！"])
+def test_unicode(text, encoding):
+    assert decode(text.encode(encoding))[0] == text
+
+
+def test_big_endian_utf16():
+    assert decode("\ufeff你好".encode("utf-16-be")) == ("你好", "utf_16")
+
+
+@pytest.mark.parametrize("text", [*SIMPLIFIED, "这位老师的名字里有一个𠮷字，很少见。"])
+def test_gb18030(text):
+    assert decode(text.encode("gb18030")) == (text, "gb18030")
+
+
+@pytest.mark.parametrize("text", TRADITIONAL)
+def test_big5(text):
+    assert decode(text.encode("big5")) == (text, "cp950")
+
+
+def test_a_named_encoding_settles_an_ambiguous_file():
+    assert decode("你好".encode("gbk"), "gbk") == ("你好", "gbk")
+    assert decode("你好".encode("utf-8-sig"), "utf-8")[0] == "你好"
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding", "message"),
+    [
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", None, "UTF-8"),
+        (b"PK\x03\x04\x14\x00\x06\x00", None, "binary"),
+        (b"\x81\xff\x81\xff\xff", None, "not text"),
+        ("天气".encode("gbk"), "utf-8", "not valid utf-8"),
+        (b"a", "klingon", "unknown encoding"),
+    ],
+)
+def test_unusable_data(data, encoding, message):
+    with pytest.raises(InputError, match=message):
+        decode(data, encoding)
+
+
+def test_errors_name_the_file(tmp_path):
+    (tmp_path / "essay.docx").write_bytes(b"PK\x03\x04\x00")
+    for name in ("essay.docx", "missing.txt"):
+        with pytest.raises(InputError, match=name):
+            read_text(tmp_path / name)
