@@ -48,8 +48,9 @@ def _characters(errors: Iterable[TextError], text: str) -> dict[int, str | None]
     found: dict[int, str | None] = {}
     for error in errors:
         offsets = range(error.start_char, error.end_char)
-        if error.suggestions and len(error.suggestions[0]) == len(offsets):
-            found.update(zip(offsets, error.suggestions[0], strict=True))
-        else:
-            found.update(dict.fromkeys(offsets))
-    return {offset: new for offset, new in found.items() if new != text[offset : offset + 1]}
+        fits = error.suggestions and len(error.suggestions[0]) == len(offsets)
+        for i, offset in enumerate(offsets):
+            new = error.suggestions[0][i] if fits else None
+            if new != text[offset : offset + 1]:
+                found[offset] = new
+    return found

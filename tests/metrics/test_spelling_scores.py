@@ -51,6 +51,8 @@ def test_a_character_that_the_suggestion_keeps_is_not_flagged():
     pairs = [([typo(0, "皎")], [typo(0, "皎洁", 2)])]
     assert score_spelling(pairs)["char_p"] == 0.5
     assert score_spelling(pairs, ["交洁"])["correction_f"] == 1
+    both = [([typo(0, "皎"), typo(1, "洁")], [typo(1, "洁"), typo(0, "皎结", 2)])]
+    assert score_spelling(both, ["交结"])["correction_f"] == 1
 
 
 def test_unknown_answers_are_no_correction():
