@@ -1,0 +1,71 @@
+"""`spacy-cscerr error-tables`: count the tables that synthetic errors are drawn from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import CscerrError, InputError
+
+
+def error_tables(
+    text: Annotated[
+        Path, typer.Argument(help="Correct text, a passage a line: a file, or a folder of .txt.")
+    ],
+    output: Annotated[Path, typer.Argument(help="The file to write, such as tables.zip.")],
+    learner: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Learners' labelled errors, as JSON lines; repeatable."),
+    ] = None,
+    native: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Native writers' labelled errors; repeatable."),
+    ] = None,
+    strokes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Lines of character<TAB>stroke digits.")
+    ] = None,
+    shapes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Lines of character,look-alikes.")
+    ] = None,
+) -> None:
+    """Build error tables from correct text and, if you have them, labelled training errors."""
+    # Imported here so that the other commands start without them.
+    from ..corpus.jsonl import read_passages
+    from ..noise import build_tables
+
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        tables = build_tables(
+            _read_lines(text),
+            learner=[passage for path in learner or [] for passage in read_passages(path)],
+            native=[passage for path in native or [] for passage in read_passages(path)],
+            strokes=_read_char_table(strokes, "\t") if strokes else None,
+            similar_shapes=_read_char_table(shapes, ",") if shapes else None,
+        )
+        tables.to_disk(output)
+    except (CscerrError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(1) from error
+    typer.echo(
+        f"Wrote {output}: {len(tables.word_counts):,} words, look-alikes for "
+        f"{len(tables.similar_shapes):,} characters, counted typos for {len(tables.confusions):,} "
+        "characters and words."
+    )
+
+
+def _read_lines(text: Path) -> Iterator[str]:
+    from ..corpus.plain_text import find_text_files, read_text_lines
+
+    for path in find_text_files(text).values() if text.is_dir() else [text]:
+        yield from read_text_lines(path)
+
+
+def _read_char_table(path: Path, separator: str) -> dict[str, str]:
+    from ..text.decode import read_text
+
+    rows = (line.strip().partition(separator) for line in read_text(path).splitlines())
+    table = {char: value for char, _, value in rows if len(char) == 1 and value}
+    if not table:
+        raise InputError(f"{path}: expected lines of one character, {separator!r} and its entry")
+    return table
