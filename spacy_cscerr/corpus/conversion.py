@@ -48,13 +48,16 @@ def convert_corpora(
     log(f"Reading the corpora in {root}")
     corpus = cache(lambda name: read_corpus(name, root, skipped))
     test = build_test_sets(corpus)
-    dev = build_dev_sets(corpus, OverlapFilter(chain(*test.values())))
+    test_overlap = OverlapFilter(chain(*test.values()))
+    dev = build_dev_sets(corpus, test_overlap)
     train = build_training_sets(corpus, dev)
     if user:
         train |= {"spelling/user": [*for_spelling(user)], "grammar/user": [*for_grammar(user)]}
     for path, count in Counter(row.path for row in skipped).items():
         log(f"Skipped {count:,} bad {'row' if count == 1 else 'rows'} of {path}")
     overlap = OverlapFilter(chain(*dev.values(), *test.values()))
+    # Thresholds are chosen on the dev sets, so these mustn't hold test sentences either.
+    dev = {name: test_overlap.keep(passages) for name, passages in dev.items()}
 
     report: Report = {split: {} for split in SPLITS} | {"skipped": [str(row) for row in skipped]}
     output.mkdir(parents=True, exist_ok=True)

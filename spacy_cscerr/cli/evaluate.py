@@ -1,0 +1,45 @@
+"""`spacy-cscerr evaluate`: score a pipeline on converted dev or test sets."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+
+SHOWN = {
+    "spelling": ("char_p", "char_r", "char_f", "strict_correction_f", "fpr", "edit_p"),
+    "grammar": ("detection_f", "identification_f", "position_f", "correction_f", "fpr", "edit_p"),
+}
+
+
+def evaluate(
+    folder: Annotated[Path, typer.Argument(help="Holds spelling/*.jsonl and grammar/*.jsonl.")],
+    model: Annotated[str, typer.Option(help="A trained pipeline; else the bundled weights.")] = "",
+    threshold: Annotated[
+        list[float] | None, typer.Option(min=0, max=1, help="Score at this one; repeatable.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
+) -> None:
+    """Score a pipeline on the sets in a folder, such as corpus/dev."""
+    from ..corpus.jsonl import read_passages
+    from ..pipeline.evaluation import evaluate_passages
+    from ..pipeline.loading import error_pipes, load_pipeline
+
+    nlp = load_pipeline(model)
+    sets = [
+        (task, file) for task in error_pipes(nlp) for file in sorted(folder.glob(f"{task}/*.jsonl"))
+    ]
+    if not sets:
+        raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for this pipeline.")
+    report = {}
+    for task, file in sets:
+        name = f"{task}/{file.stem}"
+        report[name] = evaluate_passages(nlp, task, list(read_passages(file)), threshold or ())
+        for cut, scores in report[name].items():
+            shown = " ".join(f"{key}={scores[key]:.3f}" for key in SHOWN[task])
+            typer.echo(f"{name:<22} threshold={cut:<5} {shown}")
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(json.dumps(report, indent=2) + "\n", "utf-8")

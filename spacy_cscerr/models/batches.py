@@ -1,0 +1,43 @@
+"""Windows as padded arrays."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text.vocab import BOS, EOS, PAD, Vocabulary
+from ..text.windows import Window
+
+
+class Batch:
+    """Time-major arrays in which step i + 1 of a row is character i of its window."""
+
+    def __init__(self, windows: Sequence[Window], vocabulary: Vocabulary) -> None:
+        self.windows = windows
+        n_chars = np.array([len(window.text) for window in windows])
+        steps = np.arange(n_chars.max() + 2)[:, None]
+        self.lengths = (n_chars + 2).astype(np.int32)
+        self.in_text = (steps > 0) & (steps <= n_chars)
+        self.chars = np.full(self.in_text.shape, PAD, np.int64)
+        self.chars.T[self.in_text.T] = vocabulary.encode("".join(w.text for w in windows))
+        self.chars[0] = BOS
+        self.chars[n_chars + 1, np.arange(len(windows))] = EOS
+        self.is_han = vocabulary.is_han[self.chars]
+        self.is_stop = vocabulary.is_stop[self.chars]
+        own_starts = np.array([window.own.start for window in windows])
+        own_ends = np.array([window.own.stop for window in windows])
+        self.owned = (steps > own_starts) & (steps <= own_ends)
+        ending, starting = vocabulary.match_words(self.chars)
+        in_text = self.in_text[..., None].astype(np.float32)
+        self.inputs: tuple[NDArray[Any], ...] = self.chars, ending, starting, in_text, self.lengths
+
+
+def group_by_length(lengths: Sequence[int], n_positions: int) -> Iterator[list[int]]:
+    """Indices of similar lengths, longest first, in groups that pad to about `n_positions`."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
+    start = 0
+    while start < len(order):
+        end = start + max(1, n_positions // (lengths[order[start]] + 2))
+        yield order[start:end]
+        start = end

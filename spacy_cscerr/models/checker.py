@@ -1,0 +1,102 @@
+"""What a component asks of its PyTorch model, and the Thinc wrapper around one."""
+
+import multiprocessing
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import torch
+from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
+from torch import Tensor, nn
+
+from ..types import Task, TextError
+from .weights import Weights
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+Errors = list[list[TextError]]  # for each document
+GetGold = Callable[[], Iterable[tuple["Doc", list[TextError]]]]
+
+
+class Checker(nn.Module, ABC):
+    """Documents in, error records out. Each registered architecture builds one."""
+
+    task: Task
+    _on_device: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Thinc moves the module before it has weights; this remembers where to.
+        self.register_buffer("_on_device", torch.empty(0), persistent=False)
+
+    @property
+    def device(self) -> torch.device:
+        return self._on_device.device
+
+    @abstractmethod
+    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+        """The errors whose score reaches `threshold`, in text order."""
+
+    @abstractmethod
+    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+        """A scalar to minimise."""
+
+    @abstractmethod
+    def initialize(self, get_gold: GetGold, encoder: Path | None) -> None:
+        """Get ready to train. A bare `nlp.initialize()` must not cost a trained model its weights."""
+
+    @abstractmethod
+    def get_weights(self) -> Weights: ...
+
+    @abstractmethod
+    def set_weights(self, weights: Weights) -> None: ...
+
+    def weights_changed(self) -> None:
+        """Called after each optimizer step, to drop whatever was derived from the parameters."""
+
+    def forward(self, docs: Sequence["Doc"], **settings: Any) -> Tensor | Errors:
+        if multiprocessing.parent_process():
+            torch.set_num_threads(1)  # a forked copy of torch's thread pool hangs
+        return self.loss(docs, **settings) if self.training else self.find_errors(docs, **settings)
+
+
+def wrap(checker: Checker) -> Model:
+    """A Thinc model of `(docs, settings)`: it predicts errors, and in training gives its loss."""
+    return PyTorchWrapper_v3(
+        checker,
+        convert_inputs=_convert_inputs,
+        convert_outputs=_convert_outputs,
+        serialize_model=_serialize,
+        deserialize_model=_deserialize,
+    )
+
+
+def unwrap(model: Model) -> Checker:
+    return model.shims[0]._model
+
+
+def _convert_inputs(model: Model, inputs: tuple[Any, dict[str, Any]], is_train: bool) -> Any:
+    docs, settings = inputs
+    return ArgsKwargs((docs,), settings), lambda _: None
+
+
+def _convert_outputs(model: Model, inputs_and_output: tuple[Any, Any], is_train: bool) -> Any:
+    output = inputs_and_output[1]
+    if not is_train:
+        return output, None
+
+    def convert_gradient(gradient: float) -> ArgsKwargs:
+        return ArgsKwargs((output,), {"grad_tensors": torch.full_like(output, gradient)})
+
+    return output.item(), convert_gradient
+
+
+def _serialize(checker: Checker) -> bytes:
+    return checker.get_weights().to_bytes()
+
+
+def _deserialize(checker: Checker, data: bytes, device: torch.device) -> Checker:
+    checker.to(device).set_weights(Weights.from_bytes(data))
+    return checker

@@ -1,0 +1,40 @@
+"""A folder of lattice weights: the frozen tables once, and a file for each network on them."""
+
+from pathlib import Path
+
+from ..errors import ModelError
+from .weights import Weights
+
+BUNDLED = Path(__file__).parent.parent / "weights"
+TABLES, ENCODER = "tables", "encoder"
+
+
+def is_table(name: str) -> bool:
+    """Whether fine-tuning leaves the array called `name` as it is."""
+    return name.startswith(("vocab.", "encoder.tables.")) and not name.endswith("input_range")
+
+
+def split_tables(weights: Weights) -> tuple[Weights, Weights]:
+    """The frozen tables, and the rest."""
+    tables = {name: array for name, array in weights.arrays.items() if is_table(name)}
+    rest = {name: array for name, array in weights.arrays.items() if name not in tables}
+    return Weights(tables), Weights(rest, weights.meta)
+
+
+def read_network(folder: Path, name: str) -> Weights:
+    return Weights.from_disk(_file(folder, TABLES)) | Weights.from_disk(_file(folder, name))
+
+
+def write_networks(folder: Path, networks: dict[str, Weights]) -> None:
+    parts = {name: split_tables(weights.compact()) for name, weights in networks.items()}
+    tables = {tables.to_bytes() for tables, _ in parts.values()}
+    if len(tables) > 1:
+        raise ModelError("These models started from different encoders, so can't share a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    _file(folder, TABLES).write_bytes(tables.pop())
+    for name, (_, rest) in parts.items():
+        _file(folder, name).write_bytes(rest.to_bytes())
+
+
+def _file(folder: Path, name: str) -> Path:
+    return folder / f"{name}.safetensors"

@@ -1,0 +1,221 @@
+"""What the two default models share: their weights, their runners and their batching."""
+
+import logging
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from ..errors import ModelError
+from ..nn.encoder import Sizes, States
+from ..nn.taggers import Tagger
+from ..text.vocab import PAD, Vocabulary
+from ..text.windows import Window, split_windows
+from ..types import TextError
+from .batches import Batch, group_by_length
+from .checker import Checker, Errors, GetGold
+from .folders import BUNDLED, ENCODER, read_network
+from .runners import Int8Runner, Runner, TorchRunner
+from .weights import Weights
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+logger = logging.getLogger("spacy")
+
+PRETRAINED_TAGS = ("spelling", "M", "R", "S", "W")
+TRAINING_POSITIONS = 16384  # a larger update is padded in several pieces
+CLOZE_WEIGHT = 0.1
+CLOZE_STRIDE = 4  # predicting every character would add a fifth to the cost of a step
+NORMALISER_WEIGHT = 0.05
+
+
+class LatticeChecker(Checker):
+    """A fine-tuned copy of the pretrained encoder; the bundled one unless given other weights.
+
+    Prediction on a CPU needs only the arrays, so the PyTorch network is built when training or a
+    GPU first calls for it.
+    """
+
+    network_class: type[Tagger]
+    tags: tuple[str | None, ...]  # the pretrained tag that each of ours starts as
+
+    def __init__(self, **sizes: int) -> None:
+        super().__init__()
+        self._asked_sizes = sizes
+        self._weights: Weights | None = None
+        self._is_network_newer = False
+        self._network: Any = None
+
+    @abstractmethod
+    def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
+        """The errors of each window."""
+
+    @abstractmethod
+    def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
+        """The loss summed over positions, given each window's errors as positions in it."""
+
+    def get_weights(self) -> Weights:
+        if self._is_network_newer:
+            self._weights = self._stored | Weights.from_module(self._network, {})
+            self._is_network_newer = False
+        return self._stored
+
+    def set_weights(self, weights: Weights) -> None:
+        if weights.meta.get("task") != self.task or "sizes" not in weights.meta:
+            raise ModelError(f"These weights aren't those of a lattice model for {self.task}.")
+        self._check_sizes(weights)
+        self._weights, self._network, self._is_network_newer = weights, None, False
+        self._forget("vocabulary", "runner")
+
+    def weights_changed(self) -> None:
+        self._is_network_newer = self._network is not None
+        self._forget("runner")
+
+    def initialize(self, get_gold: GetGold, encoder: Path | None) -> None:
+        if encoder is None:
+            logger.info("The %s model keeps its weights: no encoder was given", self.task)
+            return
+        logger.info("The %s model starts from the encoder in %s", self.task, encoder)
+        pretrained = read_network(encoder, ENCODER)
+        self._check_sizes(pretrained)
+        network = self.network_class(Sizes(**pretrained.meta["sizes"]), len(self.tags))
+        arrays = Weights.from_module(network, {"task": self.task}).arrays
+        for name in ("tag.2.weight", "tag.2.bias"):
+            for row, tag in enumerate(self.tags):
+                arrays[name][row] = (
+                    pretrained.floats(name)[PRETRAINED_TAGS.index(tag)] if tag else 0
+                )
+        inherited = {
+            name: array
+            for name, array in pretrained.arrays.items()
+            if name.partition(".")[0] in ("vocab", *network._modules)
+            and not name.startswith(("tag.2.weight", "tag.2.bias"))
+        }
+        self.set_weights(Weights(arrays, {"task": self.task}) | Weights(inherited, pretrained.meta))
+
+    @property
+    def network(self) -> Any:
+        if self._network is None:
+            network = self._build_network()
+            self._stored.load_into(network)
+            network.encoder.tables.requires_grad_(False)
+            self._network = network.to(self.device)
+        return self._network
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(
+            self._stored.arrays["vocab.chars"], self._stored.arrays["vocab.word_keys"]
+        )
+
+    @cached_property
+    def runner(self) -> Runner:
+        if self.device.type == "cpu":
+            return Int8Runner(self._build_network, self.get_weights())
+        return TorchRunner(self.network)
+
+    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+        owners, windows = _windows_of(docs)
+        found: Errors = [[] for _ in docs]
+        if not windows:
+            return found
+        run, vocabulary = self.runner, self.vocabulary
+        groups = list(group_by_length([len(w.text) for w in windows], run.batch_positions))
+
+        def check(group: list[int]) -> Errors:
+            return self.decode(Batch([windows[i] for i in group], vocabulary), run, threshold)
+
+        for group, results in zip(groups, _map(check, groups, run.n_threads), strict=True):
+            for i, errors in zip(group, results, strict=True):
+                found[owners[i]] += errors
+        return [sorted(errors) for errors in found]
+
+    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+        network = self.network.train()
+        for module in network.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = dropout
+        owners, windows = _windows_of(docs)
+        lengths = [len(window.text) for window in windows]
+        total = torch.zeros((), device=self.device, requires_grad=True)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_cpu_has_bfloat16()):
+            for group in group_by_length(lengths, TRAINING_POSITIONS):
+                batch = Batch([windows[i] for i in group], self.vocabulary)
+                local = [_errors_in(windows[i], gold[owners[i]]) for i in group]
+                tags, *states = network(*map(self.tensor, batch.inputs))
+                total = total + self.batch_loss(batch, local, tags.float(), States(*states))
+        return total / max(1, sum(lengths))
+
+    def tensor(self, array: Any) -> Tensor:
+        return torch.as_tensor(array, device=self.device)
+
+    def cloze_loss(self, states: States, right: Any) -> Tensor:
+        """Keeps the towers predicting the `right` ids, (steps, batch), where those aren't PAD."""
+        at = self.tensor((right != PAD).ravel().nonzero()[0][::CLOZE_STRIDE])
+        logits = self.network.encoder.tables.output(states.expected.flatten(0, 1)[at]).float()
+        loss = F.cross_entropy(logits, self.tensor(right).flatten()[at], reduction="sum")
+        normaliser = logits.logsumexp(-1).square().sum()
+        return CLOZE_WEIGHT * CLOZE_STRIDE * (loss + NORMALISER_WEIGHT * normaliser)
+
+    @property
+    def _stored(self) -> Weights:
+        if self._weights is None:
+            self.set_weights(read_network(BUNDLED, self.task))
+        assert self._weights is not None
+        return self._weights
+
+    def _build_network(self) -> Tagger:
+        return self.network_class(Sizes(**self._stored.meta["sizes"]), len(self.tags))
+
+    def _check_sizes(self, weights: Weights) -> None:
+        sizes = asdict(Sizes(**weights.meta["sizes"]))
+        for name, asked in self._asked_sizes.items():
+            if sizes[name] != asked:
+                raise ModelError(
+                    f"The {self.task} model's config sets {name} = {asked}, but its weights have "
+                    f"{sizes[name]}. Change the setting, or train from an encoder of that size."
+                )
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            vars(self).pop(name, None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "runner"}
+
+
+def _windows_of(docs: Sequence["Doc"]) -> tuple[list[int], list[Window]]:
+    """Each window's document, and the windows."""
+    split = [split_windows(doc.text) for doc in docs]
+    owners = [i for i, windows in enumerate(split) for _ in windows]
+    return owners, [window for windows in split for window in windows]
+
+
+def _errors_in(window: Window, errors: list[TextError]) -> list[TextError]:
+    """The gold errors of a window as its model sees them: positions, and Simplified script."""
+    local = []
+    for error in errors:
+        if positions := window.positions(error.start_char, error.end_char):
+            suggestions = [window.simplify(*positions, text) for text in error.suggestions[:1]]
+            local.append(TextError(*positions, error.label, suggestions=suggestions))
+    return local
+
+
+def _map(function: Any, items: list[Any], n_threads: int) -> Iterator[Any]:
+    if min(n_threads, len(items)) == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(n_threads) as pool:
+        yield from pool.map(function, items)
+
+
+def _cpu_has_bfloat16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()

@@ -1,0 +1,91 @@
+"""Weights as named arrays, and their stored form: safetensors with a versioned header."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+import torch
+from numpy.typing import NDArray
+
+from ..errors import ModelError
+
+FORMAT_VERSION = 1
+# One bit short of int8: AVX2 sums two products in 16 bits, and larger weights would overflow it.
+INT8_LIMIT = 63
+MIN_INT8_ROWS = 16
+SCALE = ".scale"
+_HEADER = "header"
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Arrays, and the JSON values that describe them.
+
+    A matrix is either float32, or int8 with one factor a row under its name plus `SCALE`.
+    """
+
+    arrays: Arrays
+    meta: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_module(cls, module: torch.nn.Module, meta: dict[str, Any]) -> "Weights":
+        return cls({k: v.cpu().numpy().copy() for k, v in module.state_dict().items()}, meta)
+
+    def load_into(self, module: torch.nn.Module) -> None:
+        state = {name: torch.tensor(self.floats(name)) for name in module.state_dict()}
+        module.load_state_dict(state)
+
+    def floats(self, name: str) -> NDArray[Any]:
+        array, scale = self.arrays[name], self.arrays.get(name + SCALE)
+        return array if scale is None else array * scale[:, None]
+
+    def int8(self, name: str) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+        """A matrix as small integers, and the factor of each row."""
+        matrix = self.arrays[name]
+        if matrix.dtype == np.int8:
+            return matrix, self.arrays[name + SCALE]
+        scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / np.float32(INT8_LIMIT)
+        return np.rint(matrix / scale[:, None]).astype(np.int8), scale
+
+    def compact(self) -> "Weights":
+        """With the large matrices as int8: a quarter of the size, and what a CPU computes with."""
+        arrays = dict(self.arrays)
+        for name, array in self.arrays.items():
+            if array.ndim == 2 and array.dtype == np.float32 and len(array) >= MIN_INT8_ROWS:
+                arrays[name], arrays[name + SCALE] = self.int8(name)
+        return Weights(arrays, self.meta)
+
+    def __or__(self, other: "Weights") -> "Weights":
+        kept = {k: v for k, v in self.arrays.items() if k.removesuffix(SCALE) not in other.arrays}
+        return Weights(kept | other.arrays, self.meta | other.meta)
+
+    def to_bytes(self) -> bytes:
+        header = json.dumps({"format": FORMAT_VERSION, "meta": self.meta}, sort_keys=True)
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        return safetensors.numpy.save(arrays | {_HEADER: np.frombuffer(header.encode(), np.uint8)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes, origin: str = "The saved model") -> "Weights":
+        try:
+            arrays = safetensors.numpy.load(data)
+            header = json.loads(arrays.pop(_HEADER).tobytes())
+        except (safetensors.SafetensorError, KeyError, ValueError) as error:
+            raise ModelError(f"{origin} is damaged or isn't spacy_cscerr's: {error}") from error
+        if header["format"] > FORMAT_VERSION:
+            raise ModelError(
+                f"{origin} has format {header['format']}, and this release reads up to "
+                f"{FORMAT_VERSION}. Upgrade spacy-cscerr."
+            )
+        return cls(arrays, header["meta"])
+
+    @classmethod
+    def from_disk(cls, path: Path) -> "Weights":
+        try:
+            return cls.from_bytes(path.read_bytes(), str(path))
+        except OSError as error:
+            raise ModelError(f"Can't read the weights in {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""The networks, in PyTorch alone. Sequences are time-major: (steps, batch, ...)."""

@@ -1,0 +1,73 @@
+"""The encoder with its heads: tags at every position, and characters to suggest at a few."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .encoder import Encoder, Sizes, States
+from .layers import Linear, mlp
+
+
+class Tagger(nn.Module):
+    """Tags each position, and names the right character for a wrong one."""
+
+    def __init__(self, sizes: Sizes, n_tags: int) -> None:
+        super().__init__()
+        self.encoder = Encoder(sizes)
+        # The last layer stays in floating point: it is tiny, and rounding costs most there.
+        width = sizes.top_width // 2
+        self.tag = nn.Sequential(
+            Linear(sizes.top_width, width), nn.ReLU(), nn.Linear(width, n_tags)
+        )
+        n_inputs = sizes.top_width + sizes.char_width + sizes.fused_width
+        self.fix = mlp(n_inputs, 2 * sizes.top_width, sizes.char_width)
+
+    def forward(
+        self, chars: Tensor, ending: Tensor, starting: Tensor, in_text: Tensor, lengths: Tensor
+    ) -> tuple[Tensor, ...]:
+        """The arguments of `Encoder` to tag logits, (steps, batch, n_tags), then the `States`."""
+        states: States = self.encoder(chars, ending, starting, in_text, lengths)
+        return (self.tag(states.hidden), *states)
+
+    def replace(self, hidden: Tensor, expected: Tensor, written: Tensor) -> Tensor:
+        """Rows of `States` to (rows, n_chars): logits of the character that belongs there."""
+        change = self.fix(torch.cat([hidden, expected, written], -1))
+        return self.encoder.tables.output(expected + change)
+
+
+class GapTagger(Tagger):
+    """Also names the first character of what is missing."""
+
+    def __init__(self, sizes: Sizes, n_tags: int) -> None:
+        super().__init__(sizes, n_tags)
+        self.fill = mlp(sizes.top_width + 2 * sizes.tower_width, sizes.top_width, sizes.char_width)
+
+    def insert(self, hidden: Tensor, left: Tensor, onward: Tensor) -> Tensor:
+        """Rows of `States` to (rows, n_chars): logits of the character missing before each."""
+        return self.encoder.tables.output(self.fill(torch.cat([hidden, left, onward], -1)))
+
+
+class PhraseTagger(GapTagger):
+    """Also goes on from the first character of a suggestion to its end."""
+
+    def __init__(self, sizes: Sizes, n_tags: int) -> None:
+        super().__init__(sizes, n_tags)
+        n_inputs = sizes.top_width + 2 * sizes.tower_width + 3 * sizes.char_width
+        self.follow = mlp(n_inputs, sizes.top_width, sizes.char_width)
+        self.finish = mlp(n_inputs, sizes.top_width // 4, 1)
+
+    def extend(
+        self, hidden: Tensor, left: Tensor, onward: Tensor, expected: Tensor, chars: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Logits of the next character, (rows, n_chars), and of there being none, (rows, 1).
+
+        Args:
+            hidden, left: Rows of `States` where the error starts.
+            onward: The row where it ends.
+            expected: The row that the next character would take.
+            chars: (rows, 2): the last character suggested, and the one written in that next row.
+        """
+        output = self.encoder.tables.output
+        neighbours = torch.flatten(F.embedding(chars, output.weight), 1)
+        x = torch.cat([hidden, left, onward, expected, neighbours], -1)
+        return output(self.follow(x)), self.finish(x)

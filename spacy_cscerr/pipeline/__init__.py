@@ -1,0 +1,6 @@
+"""The spaCy components."""
+
+from .grammar_diagnoser import GrammarDiagnoser
+from .spelling_detector import SpellingDetector
+
+__all__ = ["GrammarDiagnoser", "SpellingDetector"]

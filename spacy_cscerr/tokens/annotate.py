@@ -1,0 +1,89 @@
+"""Error records onto tokens and spans, and back.
+
+Each error is kept as a plain list on its first token, with offsets relative to that token. So it
+suits msgpack, and follows the token through `Doc.from_docs` and `Span.as_doc`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX
+from spacy.tokens import Doc, Span
+
+from ..errors import InputError
+from ..types import GRAMMAR_LABELS, MISSING, SPELLING, Task, TextError
+
+SPANS_KEY = {"spelling": "spelling", "grammar": "cged"}
+STORE = {"spelling": "cscerr_spelling", "grammar": "cscerr_grammar"}
+IS_ERROR = "is_error"
+
+
+def get_errors(doc: Doc, task: Task) -> list[TextError]:
+    return sorted(
+        TextError(key[2] + start, key[2] + end, label, score, list(suggestions), confident)
+        for key in _keys(doc, STORE[task])
+        for start, end, label, score, suggestions, confident in doc.user_data[key] or ()
+    )
+
+
+def set_errors(doc: Doc, errors: Iterable[TextError], task: Task) -> None:
+    """Replace all that `doc` holds for `task`."""
+    for key in _keys(doc, STORE[task], *([IS_ERROR] if task == "spelling" else [])):
+        del doc.user_data[key]
+    errors = sorted(errors)
+    token_starts = doc.to_array(IDX) if errors else None
+    spans = []
+    for error in errors:
+        first, last = _tokens_of(doc, token_starts, error)
+        origin = doc[first].idx
+        offsets = error.start_char - origin, error.end_char - origin
+        record = [*offsets, error.label, error.score, list(error.suggestions), error.confident]
+        doc.user_data.setdefault(("._.", STORE[task], origin, None), []).append(record)
+        spans.append((first, last + 1, error.label))
+    if task == "spelling":
+        tokens = sorted({i for first, end, _ in spans for i in range(first, end)})
+        doc.user_data.update({("._.", IS_ERROR, doc[i].idx, None): True for i in tokens})
+        spans = [(i, i + 1, SPELLING) for i in tokens]
+    doc.spans[SPANS_KEY[task]] = [Span(doc, first, end, label) for first, end, label in spans]
+
+
+def get_gold_errors(doc: Doc, task: Task) -> list[TextError]:
+    """The records of a reference document or, if it has none, what its spans and tokens mark."""
+    if errors := get_errors(doc, task):
+        return errors
+    spans = list(doc.spans.get(SPANS_KEY[task], []))
+    if task == "spelling":
+        spans += [
+            span
+            for key in _keys(doc, IS_ERROR)
+            if doc.user_data[key]
+            and (span := doc.char_span(key[2], key[2] + 1, alignment_mode="expand"))
+        ]
+        return sorted({TextError(span.start_char, span.end_char, SPELLING) for span in spans})
+    for span in spans:
+        if span.label_ not in GRAMMAR_LABELS:
+            raise InputError(f'doc.spans["cged"] has the label {span.label_!r}; use M, R, S or W.')
+    return sorted(
+        TextError(s.start_char, s.start_char if s.label_ == MISSING else s.end_char, s.label_)
+        for s in spans
+    )
+
+
+def _keys(doc: Doc, *names: str) -> list[Any]:
+    """Where tokens hold these extensions; far quicker than asking each token."""
+    return [
+        key
+        for key in doc.user_data
+        if isinstance(key, tuple) and len(key) == 4 and key[0] == "._." and key[1] in names
+    ]
+
+
+def _tokens_of(doc: Doc, token_starts: Any, error: TextError) -> tuple[int, int]:
+    """The first and last token of an error. A space belongs to the token before it, and a gap
+    to the character after it."""
+    ends = error.start_char, max(error.start_char, error.end_char - 1)
+    first, last = np.searchsorted(token_starts, np.array(ends, np.uint64), "right") - 1
+    if first < 0:
+        raise InputError("An empty document can't hold an error.")
+    return int(first), int(last)
