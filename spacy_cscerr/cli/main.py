@@ -2,6 +2,7 @@
 
 import typer
 
+from .assemble import assemble, bundle
 from .convert import convert
 from .corrupt import corrupt
 from .error_tables import error_tables
@@ -13,5 +14,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, corrupt, error_tables):
+for command in (convert, evaluate, assemble, bundle, corrupt, error_tables):
     app.command()(command)

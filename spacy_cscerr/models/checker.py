@@ -45,7 +45,7 @@ class Checker(nn.Module, ABC):
 
     @abstractmethod
     def initialize(self, get_gold: GetGold, encoder: Path | None) -> None:
-        """Get ready to train. A bare `nlp.initialize()` must not cost a trained model its weights."""
+        """Get ready to train. After a bare `nlp.initialize()`, a model keeps its weights."""
 
     @abstractmethod
     def get_weights(self) -> Weights: ...

@@ -44,6 +44,8 @@ class LSTM(Ranged):
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """(steps, batch, n_inputs) and (batch,) to (steps, batch, width)."""
         self.observe(x)
+        for reader in self.readers:
+            reader.flatten_parameters()  # Thinc's optimizer step undoes cuDNN's layout
         outputs = [
             reader(x)[0]
             if direction == "forward"

@@ -20,7 +20,8 @@ WORD_REACH = 3
 _INVISIBLE = r"\s\x00-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 # Group 1 is skipped: spacing, but for one space between Latin words, and the tail of a long URL.
 _SKIPPED = re.compile(
-    rf"(?<=[A-Za-z0-9]) (?=[A-Za-z0-9])|([{_INVISIBLE}\ud800-\udfff]+|(?<=[!-~]{{16}})[!-~]+(?=[!-~]))"
+    r"(?<=[A-Za-z0-9]) (?=[A-Za-z0-9])"
+    rf"|([{_INVISIBLE}\ud800-\udfff]+|(?<=[!-~]{{16}})[!-~]+(?=[!-~]))"
 )
 _SENTENCE_END = re.compile(r"[。！？!?]+[”’」』）)\"']*")
 _LAST_CLAUSE_END = re.compile(r".*[，,；;：:、]", re.DOTALL)

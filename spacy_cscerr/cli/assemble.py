@@ -1,0 +1,31 @@
+"""`spacy-cscerr assemble` and `bundle`: get trained components ready to ship."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def assemble(
+    output: Annotated[Path, typer.Argument(help="The pipeline folder to write.")],
+    models: Annotated[list[str], typer.Argument(help="Trained pipelines, such as model-last.")],
+    name: Annotated[str, typer.Option(help="It will install as zh_NAME.")] = "cscerr",
+) -> None:
+    """Join trained components into one compact pipeline, ready for `spacy package`."""
+    from ..pipeline.assembly import assemble_pipeline
+
+    nlp = assemble_pipeline(models, name)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
+    typer.echo(f"Wrote {output} with {', '.join(nlp.pipe_names)}")
+
+
+def bundle(
+    model: Annotated[str, typer.Argument(help="A pipeline with both components.")],
+    folder: Annotated[Path, typer.Argument(help="Usually spacy_cscerr/weights.")],
+) -> None:
+    """Make a pipeline's weights the ones that ship with the package."""
+    from ..pipeline.assembly import bundle_weights
+
+    bundle_weights(model, folder)
+    typer.echo(f"Wrote the weights to {folder}")
