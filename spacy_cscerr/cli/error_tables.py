@@ -1,6 +1,5 @@
 """`spacy-cscerr error-tables`: count the tables that synthetic errors are drawn from."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -32,12 +31,13 @@ def error_tables(
     """Build error tables from correct text and, if you have them, labelled training errors."""
     # Imported here so that the other commands start without them.
     from ..corpus.jsonl import read_passages
+    from ..corpus.plain_text import stream_passages
     from ..noise import build_tables
 
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         tables = build_tables(
-            _read_lines(text),
+            stream_passages(text),
             learner=[passage for path in learner or [] for passage in read_passages(path)],
             native=[passage for path in native or [] for passage in read_passages(path)],
             strokes=_read_char_table(strokes, "\t") if strokes else None,
@@ -52,13 +52,6 @@ def error_tables(
         f"{len(tables.similar_shapes):,} characters, counted typos for {len(tables.confusions):,} "
         "characters and words."
     )
-
-
-def _read_lines(text: Path) -> Iterator[str]:
-    from ..corpus.plain_text import find_text_files, read_text_lines
-
-    for path in find_text_files(text).values() if text.is_dir() else [text]:
-        yield from read_text_lines(path)
 
 
 def _read_char_table(path: Path, separator: str) -> dict[str, str]:

@@ -86,9 +86,8 @@ class ErrorGenerator:
             raise InputError(
                 "These error tables list no similar shapes. Build them with a stroke table."
             )
-        # Seeding with the text tells -1 from 1.
-        self._random = Random(str(seed))
-        self._counts = np.random.default_rng(self._random.getrandbits(64))
+        self._random = Random()
+        self.reseed(seed)
         self._kinds: list[ErrorKind] = []
         self._stages: list[tuple[float, Weights, dict[str, int]]] = []
         mixes = tables.mixes[style]
@@ -103,6 +102,11 @@ class ErrorGenerator:
                 self._kinds += [kinds[name](tables, self._random) for name in mix]
                 self._stages.append((rate, mix, columns))
         self._weights = _WordWeights(self._kinds)
+
+    def reseed(self, seed: int) -> None:
+        """Go on as a new generator with this seed would, but with the caches already filled."""
+        self._random.seed(str(seed))  # the text tells -1 from 1
+        self._counts = np.random.default_rng(self._random.getrandbits(64))
 
     def corrupt(self, texts: Sequence[str]) -> list[Passage]:
         """One passage for each text: its corrupted form, the errors, and itself as `correction`."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..word_pairs import WordPairs
 from ..words import BREAK, Words, is_han_word, tag_of
+from .pair_counts import PairCounts
 
 MAX_PAIRS = 1_000_000
 _MAX_COUNTED_PAIRS = 12_000_000
@@ -20,31 +21,19 @@ class TextCounts:
     def __init__(self, texts: Iterable[str]) -> None:
         ids: dict[str, int] = defaultdict(count().__next__)
         ids[BREAK] = ids["。"]
-        keys, counts = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self._pairs = PairCounts(_MAX_COUNTED_PAIRS)
         lines = iter(texts)
         while chunk := list(islice(lines, 100_000)):
             words = Words(chunk).words
-            sequence = np.fromiter(map(ids.__getitem__, words), np.int64, len(words))
-            new_keys, new_counts = np.unique(sequence[:-1] << 32 | sequence[1:], return_counts=True)
-            keys, rows = np.unique(np.concatenate([keys, new_keys]), return_inverse=True)
-            counts = np.bincount(rows, np.concatenate([counts, new_counts])).astype(np.int64)
-            if len(keys) > _MAX_COUNTED_PAIRS:
-                kept = np.argsort(-counts, kind="stable")[: _MAX_COUNTED_PAIRS // 2]
-                keys, counts = keys[kept], counts[kept]
+            self._pairs.add(np.fromiter(map(ids.__getitem__, words), np.int64, len(words)))
         self._words = [word for word in ids if word != BREAK]
-        self._first, self._second, self._counts = keys >> 32, keys & 0xFFFFFFFF, counts
-        totals = np.bincount(self._first, counts, len(self._words)).astype(np.int64)
+        (self._first, self._second), self._counts = self._pairs.ids, self._pairs.counts
+        totals = np.bincount(self._first, self._counts, len(self._words)).astype(np.int64)
         self._by_frequency = np.argsort(-totals, kind="stable")
         self.word_counts = {self._words[i]: int(totals[i]) for i in self._by_frequency}
 
     def _commonest_pairs(self) -> Iterable[tuple[str, str, int]]:
-        rows = np.argsort(-self._counts, kind="stable")[:MAX_PAIRS]
-        for first, second, n in zip(
-            self._first[rows].tolist(),
-            self._second[rows].tolist(),
-            self._counts[rows].tolist(),
-            strict=True,
-        ):
+        for first, second, n in self._pairs.commonest(MAX_PAIRS):
             yield self._words[first], self._words[second], n
 
     def word_pairs(self) -> WordPairs:

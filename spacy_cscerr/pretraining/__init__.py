@@ -1,0 +1,1 @@
+"""Pretrain the encoder on correct text, with synthetic errors written into it on every pass."""
