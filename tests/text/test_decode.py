@@ -18,7 +18,7 @@ def test_unicode(text, encoding):
 
 
 def test_big_endian_utf16():
-    assert decode("\ufeff你好".encode("utf-16-be")) == ("你好", "utf_16")
+    assert decode("\ufeff你好".encode("utf-16-be")) == ("你好", "utf_16_be")
 
 
 @pytest.mark.parametrize("text", [*SIMPLIFIED, "这位老师的名字里有一个𠮷字，很少见。"])
