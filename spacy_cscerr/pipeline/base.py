@@ -1,9 +1,11 @@
 """Prediction, annotation and training, shared by both components."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -16,7 +18,10 @@ from ..models import architectures  # noqa: F401  (registers the default models)
 from ..models.checker import Checker, Errors, unwrap
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
 from ..tokens.annotate import get_gold_errors, set_errors
-from ..types import Task
+from ..types import SELECTION, SPELLING, Task
+from .term_settings import IgnoreSetting, ReplacementsSetting, TermSettings
+
+TERMS = "terms.json"
 
 
 class ErrorPipe(TrainablePipe):
@@ -30,10 +35,13 @@ class ErrorPipe(TrainablePipe):
         *,
         threshold: float,
         scorer: Callable[..., dict[str, Any]] | None,
+        ignore: IgnoreSetting = None,
+        replacements: ReplacementsSetting = None,
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in `cfg`: `from_disk` restores that, which would undo an override in `spacy.load`.
         self.threshold = threshold
+        self.term_settings = TermSettings(ignore, replacements)
         self.cfg: dict[str, Any] = {}
         if not model.shims or getattr(self.checker, "task", None) != self.task:
             raise ModelError(f"{name} needs one of spacy_cscerr's {self.task} architectures.")
@@ -53,8 +61,31 @@ class ErrorPipe(TrainablePipe):
             raise ModelError(f"The threshold of {self.name} must be from 0 to 1, not {value}.")
         self._threshold = value
 
+    @property
+    def ignore(self) -> tuple[str, ...]:
+        """Terms that are never flagged. Assign a list, or a file's path."""
+        return self.term_settings.terms.ignore
+
+    @ignore.setter
+    def ignore(self, value: Iterable[str] | str | Path | None) -> None:
+        self.term_settings.set("ignore", value)
+
+    @property
+    def replacements(self) -> Mapping[str, str]:
+        """Wrong forms that are always flagged, with their right ones. Assign a dict, or a path."""
+        return MappingProxyType(self.term_settings.terms.replacements)
+
+    @replacements.setter
+    def replacements(self, value: Mapping[str, str] | str | Path | None) -> None:
+        self.term_settings.set("replacements", value)
+
     def predict(self, docs: Iterable[Doc]) -> Errors:
-        return self.model.predict((list(docs), {"threshold": self.threshold}))
+        docs, terms = list(docs), self.term_settings.terms
+        found = self.model.predict((docs, {"threshold": self.threshold}))
+        if not terms:
+            return found
+        label = SPELLING if self.task == "spelling" else SELECTION
+        return [terms.apply(d.text, errors, label) for d, errors in zip(docs, found, strict=True)]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
         for doc, errors in zip(docs, scores, strict=True):
@@ -98,3 +129,22 @@ class ErrorPipe(TrainablePipe):
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
         self.checker.weights_changed()
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        terms = self.term_settings.to_json()
+        super().to_disk(path, exclude=exclude)
+        srsly.write_json(Path(path, TERMS), terms)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
+        if Path(path, TERMS).exists():
+            self.term_settings.restore(srsly.read_json(Path(path, TERMS)))
+        return super().from_disk(path, exclude=exclude)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = srsly.msgpack_loads(super().to_bytes(exclude=exclude))
+        return srsly.msgpack_dumps(parts | {TERMS: srsly.json_dumps(self.term_settings.to_json())})
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
+        if terms := srsly.msgpack_loads(bytes_data).get(TERMS):
+            self.term_settings.restore(srsly.json_loads(terms))
+        return super().from_bytes(bytes_data, exclude=exclude)

@@ -8,6 +8,7 @@ from thinc.api import Model
 from ..types import GRAMMAR_LABELS
 from . import scorers  # noqa: F401  (registers the default scorer)
 from .base import ErrorPipe
+from .term_settings import IgnoreSetting, ReplacementsSetting
 
 
 class GrammarDiagnoser(ErrorPipe):
@@ -25,12 +26,28 @@ class GrammarDiagnoser(ErrorPipe):
     assigns=["doc.spans", "doc._.grammar_errors"],
     default_config={
         "threshold": 0.2,
+        "ignore": None,
+        "replacements": None,
         "model": {"@architectures": "spacy_cscerr.LatticeGrammar.v1"},
         "scorer": {"@scorers": "spacy_cscerr.GrammarScorer.v1"},
     },
     default_score_weights={"cged_position_f": 1.0, "cged_identification_f": 0.0, "cged_fpr": 0.0},
 )
 def make_grammar_diagnoser(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    scorer: Callable | None,
+    ignore: IgnoreSetting,
+    replacements: ReplacementsSetting,
 ) -> GrammarDiagnoser:
-    return GrammarDiagnoser(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    return GrammarDiagnoser(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        scorer=scorer,
+        ignore=ignore,
+        replacements=replacements,
+    )

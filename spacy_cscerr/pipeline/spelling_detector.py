@@ -8,6 +8,7 @@ from thinc.api import Model
 from ..types import SPELLING
 from . import scorers  # noqa: F401  (registers the default scorer)
 from .base import ErrorPipe
+from .term_settings import IgnoreSetting, ReplacementsSetting
 
 
 class SpellingDetector(ErrorPipe):
@@ -25,6 +26,8 @@ class SpellingDetector(ErrorPipe):
     assigns=["doc.spans", "doc._.spelling_errors", "token._.is_error"],
     default_config={
         "threshold": 0.35,
+        "ignore": None,
+        "replacements": None,
         "model": {"@architectures": "spacy_cscerr.LatticeSpelling.v1"},
         "scorer": {"@scorers": "spacy_cscerr.SpellingScorer.v1"},
     },
@@ -36,6 +39,20 @@ class SpellingDetector(ErrorPipe):
     },
 )
 def make_spelling_detector(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    scorer: Callable | None,
+    ignore: IgnoreSetting,
+    replacements: ReplacementsSetting,
 ) -> SpellingDetector:
-    return SpellingDetector(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    return SpellingDetector(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        scorer=scorer,
+        ignore=ignore,
+        replacements=replacements,
+    )

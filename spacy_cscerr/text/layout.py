@@ -1,12 +1,14 @@
 """Tell the line breaks that end a paragraph from those that only wrap a line."""
 
 import re
+from collections.abc import Sequence
 
 LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
 SENTENCE_MARK = re.compile(r"[。！？!?…；;]")
 ENDS_SENTENCE = re.compile(r"[。！？!?…；;：:][”’」』）)\"']*$")
 ENDS_CLAUSE = tuple("，,、")
 STARTS_ITEM = re.compile(r"[-*+•·#>|]|\d+[.、)）]\D|[（(]\w{1,3}[)）]|[一二三四五六七八九十]+、")
+SPACING = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
 MIN_WRAP_COLUMNS = 20
 MIN_WRAP_SHARE = 0.75  # of the next line's width: nobody wraps a line well short of the margin
 
@@ -31,3 +33,37 @@ def paragraph_ends(text: str) -> list[int]:
         following = line
         leads_to_stop = wrapped and leads_to_stop or bool(SENTENCE_MARK.search(line))
     return ends[::-1]
+
+
+def without_spacing(text: str) -> tuple[str, Sequence[int]]:
+    """`text` as it reads, and where each of its characters stands in `text`.
+
+    Spacing is dropped, but for a line feed between paragraphs and a space between Latin words.
+    """
+    runs = list(SPACING.finditer(text))
+    if not runs:
+        return text, range(len(text))
+    ends = set(paragraph_ends(text))
+    pieces: list[str] = []
+    offsets: list[int] = []
+    position = 0
+    for run in runs:
+        start, end = run.span()
+        kept = " " if is_latin(text[start - 1 : start]) and is_latin(text[end : end + 1]) else ""
+        kept = kept if ends.isdisjoint(range(start, end)) else "\n"
+        pieces += [text[position:start], kept]
+        offsets += range(position, start + len(kept))
+        position = end
+    return "".join([*pieces, text[position:]]), [*offsets, *range(position, len(text))]
+
+
+def is_latin(char: str) -> bool:
+    return char.isascii() and char.isalnum()
+
+
+def keep_skipped(source: str, offsets: Sequence[int], replacement: str) -> str:
+    """A replacement for the characters at `offsets`, with all that lies between them put back."""
+    chars = list(replacement)
+    for i in reversed(range(1, len(offsets))):
+        chars.insert(i, source[offsets[i - 1] + 1 : offsets[i]])
+    return "".join(chars)

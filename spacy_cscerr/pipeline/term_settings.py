@@ -1,0 +1,72 @@
+"""A component's `ignore` and `replacements`: as its config gives them, and as they are saved."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+import srsly
+
+from ..errors import ModelError
+from ..text.term_files import read_ignore, read_replacements
+from ..text.terms import Terms
+
+IgnoreSetting = list[str] | str | None
+ReplacementsSetting = dict[str, str] | list[list[str]] | str | None
+
+
+class TermSettings:
+    """Files are read on first use, so a saved pipeline loads where they no longer exist."""
+
+    def __init__(self, ignore: IgnoreSetting, replacements: ReplacementsSetting) -> None:
+        self._configured = {"ignore": ignore, "replacements": replacements}
+        self._values: dict[str, Any] = dict(self._configured)
+        self._terms: Terms | None = None
+
+    @property
+    def terms(self) -> Terms:
+        if self._terms is None:
+            ignore, replacements = self._values["ignore"], self._values["replacements"]
+            self._terms = Terms(_as_ignore(ignore), _as_replacements(replacements))
+        return self._terms
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self._values = {"ignore": terms.ignore, "replacements": terms.replacements}
+        self._terms = terms
+
+    def set(self, name: str, value: Any) -> None:
+        self._values[name] = _as_ignore(value) if name == "ignore" else _as_replacements(value)
+        self._terms = None
+
+    def to_json(self) -> dict[str, Any]:
+        entries = {"ignore": self.terms.ignore, "replacements": self.terms.replacements}
+        return {"configured": self._configured, **entries}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        """Take the saved entries, unless the config has since been given other ones."""
+        for name, setting in self._configured.items():
+            as_saved = srsly.json_loads(srsly.json_dumps(setting))
+            if setting is None or as_saved == saved["configured"][name]:
+                self._values[name] = saved[name]
+        self._terms = None
+
+
+def _as_ignore(value: Iterable[str] | str | PathLike[str] | None) -> list[str]:
+    if isinstance(value, str | PathLike):
+        return read_ignore(str(value))
+    terms = list(value or ())
+    if not all(isinstance(term, str) for term in terms):
+        raise ModelError("ignore must be a list of strings, or a file's path.")
+    return terms
+
+
+def _as_replacements(value: Any) -> dict[str, str]:
+    if isinstance(value, str | PathLike):
+        return read_replacements(str(value))
+    pairs = list(value.items() if isinstance(value, Mapping) else value or ())
+    for pair in pairs:
+        match pair:
+            case (str(wrong), str()) if wrong.strip():
+                continue
+        raise ModelError(f"replacements must pair a wrong form with its right one, not {pair!r}.")
+    return dict(pairs)
