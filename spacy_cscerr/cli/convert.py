@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from ..errors import CscerrError
-
 
 def convert(
     assets_dir: Annotated[Path, typer.Argument(help="The corpora, usually assets/corpora.")],
@@ -27,15 +25,11 @@ def convert(
 
     # Both the assets folder and the corpora folder inside it are natural things to give.
     root = assets_dir / "corpora" if (assets_dir / "corpora").is_dir() else assets_dir
-    try:
-        verify_assets(root, project)
-        convert_corpora(
-            root,
-            output_dir,
-            text=Path(text) if text else None,
-            pairs=[Path(path) for path in pairs or [] if path],
-            log=typer.echo,
-        )
-    except (CscerrError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from error
+    verify_assets(root, project)
+    convert_corpora(
+        root,
+        output_dir,
+        text=Path(text) if text else None,
+        pairs=[Path(path) for path in pairs or [] if path],
+        log=typer.echo,
+    )

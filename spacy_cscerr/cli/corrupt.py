@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import CscerrError, InputError
+from ..errors import InputError
 from ..noise import ErrorGenerator, ErrorTables
 from ..noise.generator import DEFAULT_GRAMMAR_RATE, DEFAULT_TYPO_RATE
 from ..text.decode import read_text
@@ -42,26 +42,20 @@ def corrupt(
     encoding: Annotated[str | None, typer.Option(help="FILE's; detected by default.")] = None,
 ) -> None:
     """Write a wrong<TAB>right pair, in UTF-8, for each line of FILE that isn't blank."""
-    try:
-        generator = ErrorGenerator(
-            ErrorTables.from_disk(tables) if tables else None,
-            seed=seed,
-            typo_rate=typo_rate,
-            grammar_rate=grammar_rate,
-            style="native" if style is Style.native else "learner",
-            shapes_only=shapes_only,
-        )
-        # A tab in the text would read as the separator.
-        text = read_text(file, encoding).replace("\t", " ")
-        lines = [line for line in re.split("[\r\n]", text) if line.strip()]
-        if output and output.exists() and output.samefile(file):
-            raise InputError(f"{output} is the input file; name another output")
-        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as sink:
-            for start in range(0, len(lines), _LINES_PER_BATCH):
-                passages = generator.corrupt(lines[start : start + _LINES_PER_BATCH])
-                sink.write("".join(f"{p.text}\t{p.correction}\n" for p in passages).encode())
-    except BrokenPipeError:
-        raise  # typer ends quietly when `head` closes the pipe
-    except (CscerrError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from error
+    generator = ErrorGenerator(
+        ErrorTables.from_disk(tables) if tables else None,
+        seed=seed,
+        typo_rate=typo_rate,
+        grammar_rate=grammar_rate,
+        style="native" if style is Style.native else "learner",
+        shapes_only=shapes_only,
+    )
+    # A tab in the text would read as the separator.
+    text = read_text(file, encoding).replace("\t", " ")
+    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
+    if output and output.exists() and output.samefile(file):
+        raise InputError(f"{output} is the input file; name another output")
+    with output.open("wb") if output else nullcontext(sys.stdout.buffer) as sink:
+        for start in range(0, len(lines), _LINES_PER_BATCH):
+            passages = generator.corrupt(lines[start : start + _LINES_PER_BATCH])
+            sink.write("".join(f"{p.text}\t{p.correction}\n" for p in passages).encode())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import CscerrError, InputError
+from ..errors import InputError
 
 
 def error_tables(
@@ -34,19 +34,15 @@ def error_tables(
     from ..corpus.plain_text import stream_passages
     from ..noise import build_tables
 
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        tables = build_tables(
-            stream_passages(text),
-            learner=[passage for path in learner or [] for passage in read_passages(path)],
-            native=[passage for path in native or [] for passage in read_passages(path)],
-            strokes=_read_char_table(strokes, "\t") if strokes else None,
-            similar_shapes=_read_char_table(shapes, ",") if shapes else None,
-        )
-        tables.to_disk(output)
-    except (CscerrError, OSError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from error
+    output.parent.mkdir(parents=True, exist_ok=True)
+    tables = build_tables(
+        stream_passages(text),
+        learner=[passage for path in learner or [] for passage in read_passages(path)],
+        native=[passage for path in native or [] for passage in read_passages(path)],
+        strokes=_read_char_table(strokes, "\t") if strokes else None,
+        similar_shapes=_read_char_table(shapes, ",") if shapes else None,
+    )
+    tables.to_disk(output)
     typer.echo(
         f"Wrote {output}: {len(tables.word_counts):,} words, look-alikes for "
         f"{len(tables.similar_shapes):,} characters, counted typos for {len(tables.confusions):,} "

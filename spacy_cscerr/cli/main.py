@@ -1,18 +1,62 @@
 """The `spacy-cscerr` command."""
 
-import typer
+from typing import Annotated, Any
 
+import typer
+from typer.core import TyperGroup
+
+from ..about import __version__
+from ..errors import CscerrError
 from .assemble import assemble, bundle
+from .check import check
 from .convert import convert
 from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
+from .score import score
+
+
+class Commands(TyperGroup):
+    """Trouble that the user can mend is one line and exit status 2, in every command."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # typer ends quietly when `head` closes the pipe
+        except (CscerrError, OSError) as error:
+            from ..reports.wording import printable
+
+            message = str(error)
+            if isinstance(error, OSError) and error.strerror:
+                message = (
+                    f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+                )
+            typer.echo(f"Error: {printable(' '.join(message.splitlines()))}", err=True)
+            raise typer.Exit(2) from error
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"spacy-cscerr {__version__}")
+        raise typer.Exit
+
+
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 app = typer.Typer(
+    cls=Commands,
+    callback=options,
     help="Find spelling and grammar errors in Chinese text.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, assemble, bundle, corrupt, error_tables):
+for command in (check, score, convert, evaluate, assemble, bundle, corrupt, error_tables):
     app.command()(command)

@@ -2,19 +2,16 @@ import json
 import lzma
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from spacy_cscerr.cli.convert import convert
+from spacy_cscerr.cli.main import app
 from spacy_cscerr.corpus.jsonl import read_passages
 
 
 @pytest.fixture
 def run(sample_project, monkeypatch):
     monkeypatch.chdir(sample_project)
-    app = typer.Typer()
-    app.command()(convert)
-    return lambda *options: CliRunner().invoke(app, ["assets/corpora", "corpus", *options])
+    return lambda *options: CliRunner().invoke(app, ["convert", "assets/corpora", "corpus", *options])
 
 
 @pytest.fixture
@@ -64,7 +61,7 @@ def test_a_failed_run_keeps_the_earlier_output(run, output, write):
     before = sorted(output.rglob("*"))
     write("text/news.txt.xz", b"not compressed")
     result = run("--text", "text")
-    assert result.exit_code == 1 and "news.txt.xz" in result.output
+    assert result.exit_code == 2 and "news.txt.xz" in result.output
     assert sorted(output.rglob("*")) == before
 
 
@@ -72,7 +69,7 @@ def test_changed_and_missing_assets_are_named(run, output, sample_project, write
     write("assets/corpora/tocfl/a2.sgml", "changed")
     (sample_project / "assets/corpora/yaclc/dev.txt").unlink()
     result = run()
-    assert result.exit_code == 1 and not output.exists()
+    assert result.exit_code == 2 and not output.exists()
     assert "a2.sgml has the md5" in result.output and "dev.txt is missing" in result.output
 
 
@@ -88,11 +85,11 @@ def test_changed_and_missing_assets_are_named(run, output, sample_project, write
 )
 def test_bad_options(run, options, message):
     result = run(*options)
-    assert result.exit_code == 1 and message in result.output
+    assert result.exit_code == 2 and message in result.output
 
 
 def test_a_folder_of_other_files_is_left_alone(run, write):
     notes = write("corpus/test/notes.txt", "mine")
     result = run()
-    assert result.exit_code == 1 and "not from a conversion" in result.output
+    assert result.exit_code == 2 and "not from a conversion" in result.output
     assert notes.exists()

@@ -1,17 +1,12 @@
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from spacy_cscerr.cli.corrupt import corrupt
-from spacy_cscerr.cli.error_tables import error_tables
+from spacy_cscerr.cli.main import app
 
 LINE = "我的朋友已经在学校里学习了三年中文。"
 
 
 def run(*arguments):
-    app = typer.Typer()
-    app.command()(corrupt)
-    app.command()(error_tables)
     return CliRunner().invoke(app, [str(argument) for argument in arguments])
 
 
@@ -39,10 +34,10 @@ def test_corrupt_uses_built_tables(text_file, tmp_path):
 
 def test_corrupt_keeps_its_input(text_file):
     before = text_file.read_bytes()
-    assert run("corrupt", text_file, "-o", text_file).exit_code == 1
+    assert run("corrupt", text_file, "-o", text_file).exit_code == 2
     assert text_file.read_bytes() == before
 
 
 def test_a_missing_file_is_one_line_of_error(tmp_path):
     result = run("corrupt", tmp_path / "none.txt")
-    assert result.exit_code == 1 and result.stderr.startswith("Error: ")
+    assert result.exit_code == 2 and result.stderr.startswith("Error: ")

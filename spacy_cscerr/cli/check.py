@@ -1,0 +1,173 @@
+"""`spacy-cscerr check`: proofread files."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+
+import typer
+
+from ..documents.file_types import FileType
+from ..errors import InputError
+from ..types import Task
+
+if TYPE_CHECKING:
+    from ..reports.report import Report
+
+Format = Literal["text", "json", "html", "docx", "sighan", "cged"]
+SUBMISSION_TASKS: dict[str, Task] = {"sighan": "spelling", "cged": "grammar"}
+OUTPUT_FORMATS: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".json": "json",
+    ".jsonl": "json",
+    ".docx": "docx",
+}
+_input = partial(typer.Option, rich_help_panel="Input")
+_checking = partial(typer.Option, rich_help_panel="Checking")
+_output = partial(typer.Option, rich_help_panel="Output")
+
+
+def check(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(readable=False, help="Files, folders, or - for standard input."),
+    ],
+    file_type: Annotated[
+        FileType | None,
+        _input("--type", help="Read every file as this, whatever its name."),
+    ] = None,
+    field: Annotated[
+        str | None, _input(metavar="KEY", help="The field of JSON lines to check; else `text`.")
+    ] = None,
+    encoding: Annotated[
+        str | None, _input(metavar="NAME", help="Such as gbk or big5; detected by default.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, _input(metavar="GLOB", help="Skip such files and folders; repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[Path] | None, _checking(metavar="FILE", help="Terms never to flag; repeatable.")
+    ] = None,
+    replacements: Annotated[
+        list[Path] | None,
+        _checking(metavar="FILE", help="Wrong → right pairs always to flag; repeatable."),
+    ] = None,
+    only: Annotated[Task | None, _checking(help="Run one component.")] = None,
+    threshold: Annotated[
+        float | None, _checking(min=0, max=1, help="The lowest score to report.")
+    ] = None,
+    model: Annotated[
+        str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        _checking(
+            "--jobs", "-j", min=1, help="Processes of one core each; else one, on all cores."
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None, _output(help="By default text, or what the name of --output implies.")
+    ] = None,
+    output: Annotated[
+        Path | None, _output("--output", "-o", help="Write here, not to standard output.")
+    ] = None,
+    lang: Annotated[Literal["en", "zh", "zh-hant"], _output(help="The report's language.")] = "en",
+    diff: Annotated[bool, _output("--diff", help="Show what --fix would change.")] = False,
+    fix: Annotated[bool, _output("--fix", help="Apply the confident corrections.")] = False,
+) -> None:
+    """Find errors in text, Markdown, subtitles, Word files and JSON lines.
+
+    The exit status is 0 if there are none, 1 if there are some, and 2 for trouble.
+    """
+    from ..documents.document import STANDARD_INPUT
+    from ..documents.finding import find_documents
+    from ..proofreading.finder import Finder
+    from ..proofreading.run import proofread
+    from ..text.decode import codec_name
+    from ..text.term_files import read_ignore, read_replacements
+    from ..text.terms import Terms
+
+    if diff and (fix or format):
+        raise InputError("--diff goes with neither --fix nor --format; choose one")
+    if fix and STANDARD_INPUT in paths:
+        raise InputError("--fix needs files; for standard input, use --diff")
+    output = None if output == STANDARD_INPUT else output
+    implied = OUTPUT_FORMATS.get(output.suffix.lower(), "text") if output else "text"
+    style = "diff" if diff else format or implied
+    if task := SUBMISSION_TASKS.get(style):
+        if only not in (None, task):
+            raise InputError(f"--format {style} is for {task}; leave out --only")
+        only, file_type = task, "task"
+    if fix and (file_type == "task" or style == "docx"):
+        raise InputError("--fix can't rewrite a Word file or a shared task's input")
+
+    term_files = [*(ignore or []), *(replacements or [])]
+    terms = Terms(
+        [term for path in ignore or [] for term in read_ignore(path)],
+        dict(pair for path in replacements or [] for pair in read_replacements(path).items()),
+    )
+    documents = find_documents(
+        paths,
+        file_type=file_type,
+        encoding=codec_name(encoding) if encoding else None,
+        field=field,
+        exclude=exclude or (),
+        spared=term_files,
+    )
+    if output and output.is_file():
+        for path in [*(document.path for document in documents), *term_files]:
+            if path.exists() and path.samefile(output):
+                raise InputError(f"{output} is one of the inputs; name another --output")
+    if style == "docx" and output and output.suffix.lower() == ".docx" and len(documents) > 1:
+        raise InputError("several documents need a folder as their --output")
+
+    finder = Finder(model, only, threshold, terms, n_threads=1 if jobs else None)
+    find = partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
+    with _opened(None if style == "docx" else output) as stream:
+        tally = proofread(documents, find, _report(style, stream, lang, output), fix=fix)
+        if tally.n_problems and not tally.n_files and not tally.n_errors:
+            raise typer.Exit(2)  # an earlier report is worth more than an empty one
+    typer.echo(tally, err=True)
+    # In a result file, errors are the point.
+    raise typer.Exit(0 if task and not tally.n_problems else tally.exit_status)
+
+
+def _report(style: str, stream: TextIO, lang: str, output: Path | None) -> "Report":
+    from ..reports import diff, html, json_lines, submissions, terminal
+
+    if style == "docx":
+        from ..reports.word import WordReport
+
+        return WordReport(stream, lang, output)
+    return {
+        "text": terminal.TerminalReport,
+        "json": json_lines.JsonReport,
+        "html": html.HtmlReport,
+        "diff": diff.DiffReport,
+        "sighan": submissions.SighanReport,
+        "cged": submissions.CgedReport,
+    }[style](stream, lang)
+
+
+@contextmanager
+def _opened(path: Path | None) -> Iterator[TextIO]:
+    """Where the report goes, in UTF-8 whatever the locale."""
+    from ..documents.saving import replacing
+
+    if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", write_through=True)
+        try:
+            yield stream
+        finally:
+            stream.detach()

@@ -1,0 +1,111 @@
+"""What every format has in common."""
+
+import hashlib
+import re
+import sys
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import InputError
+from ..text.decode import Reading, read_bytes
+from ..types import TextError
+from .prose import Prose
+
+STANDARD_INPUT = Path("-")
+MEGABYTE = 1_000_000
+MAX_TEXT_BYTES = 50 * MEGABYTE
+LINE_END = re.compile(r"\r\n|\r|\n")
+
+
+def line_starts(text: str) -> list[int]:
+    return [0, *(match.end() for match in LINE_END.finditer(text))]
+
+
+@dataclass
+class Section:
+    """A text that offsets count from: a whole file, or one record of it.
+
+    Attributes:
+        text: As reports show it.
+        prose: The parts to check.
+        n_bytes: Its share of the file, for the progress bar.
+        first_byte: Where `stored` starts in the file.
+        record_line: A record's line in the file.
+        id: A shared task's name for it.
+    """
+
+    document: "Document"
+    text: str
+    prose: list[Prose]
+    n_bytes: int
+    first_byte: int = 0
+    record_line: int | None = None
+    id: str = ""
+    errors: list[TextError] = field(default_factory=list)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column in characters, both from 1."""
+        if self.record_line:
+            return self.record_line, offset + 1
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def as_stored(self, edits: list[TextError]) -> tuple[str, list[TextError]]:
+        """The text as the file spells it, and `edits` as they apply to that."""
+        return self.text, edits
+
+
+class Document(ABC):
+    """One input. Nothing is read before `sections` is.
+
+    Attributes:
+        reading: How its bytes were decoded; None where they can't be edited in place.
+        digest: Of the bytes read, to notice a later change.
+    """
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.path, self.encoding = path, encoding
+        self.name = "<stdin>" if path == STANDARD_INPUT else str(path)
+        self.reading: Reading | None = None
+        self.digest = hashlib.sha256()
+
+    @abstractmethod
+    def sections(self) -> Iterator[Section | InputError]:
+        """Yields the error for a bad record, and raises it for a bad file."""
+
+    @property
+    def size(self) -> int:
+        """In bytes, or 0 if unknown."""
+        try:
+            return 0 if self.path == STANDARD_INPUT else self.path.stat().st_size
+        except OSError:
+            return 0
+
+    def _open(self) -> AbstractContextManager[BinaryIO]:
+        return (
+            nullcontext(sys.stdin.buffer) if self.path == STANDARD_INPUT else self.path.open("rb")
+        )
+
+    def _read(self, limit: int) -> bytes:
+        if self.size <= limit:
+            with self._open() as file:
+                data = file.read() if self.size else file.read(limit + 1)
+            if len(data) <= limit:
+                self.digest.update(data)
+                return data
+        raise InputError(f"larger than the limit of {limit // MEGABYTE} MB; split it")
+
+    def _read_text(self) -> Reading:
+        reading = read_bytes(self._read(MAX_TEXT_BYTES), self.encoding)
+        self.reading = reading._replace(text="")
+        return reading

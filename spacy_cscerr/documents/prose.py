@@ -1,0 +1,111 @@
+"""What the components read of a document, and the way back to the document's offsets."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..text.layout import keep_skipped, paragraph_ends
+from ..types import MISSING, TextError
+
+MAX_PROSE = 20_000  # characters in one Doc, which bounds memory
+STAND_IN = "X"  # for code or a picture: dropping it would leave a word missing
+_LAST_SENTENCE_END = re.compile(r".*[。！？!?][”’」』）)]*", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Prose:
+    """Text without its markup.
+
+    Attributes:
+        text: What the components read.
+        offsets: Where each character stands in the source.
+        is_fragment: A heading, cell or subtitle, which may start and stop without punctuation.
+        stand_ins: The positions in `text` that aren't the writer's words.
+    """
+
+    text: str
+    offsets: Sequence[int]
+    is_fragment: bool = False
+    stand_ins: frozenset[int] = field(default_factory=frozenset)
+
+    def locate(self, error: TextError, source: str) -> TextError | None:
+        """An error in `text` as one in `source`, unless it is only an effect of the format."""
+        start, end = error.start_char, error.end_char
+        if not self.stand_ins.isdisjoint(range(start, end)):
+            return None
+        if start == end:
+            neighbours = self.text[max(0, start - 1) : start + 1]
+            is_at_edge = len(neighbours) < 2 or any(map(str.isspace, neighbours))
+            if self.is_fragment and error.label == MISSING and is_at_edge:
+                return None
+            gap = self.offsets[start] if start < len(self.text) else self.offsets[-1] + 1
+            is_beside_markup = not self._follows(start) and 0 < start < len(self.text)
+            is_safe = not is_beside_markup and self.stand_ins.isdisjoint((start - 1, start))
+            return replace(
+                error, start_char=gap, end_char=gap, confident=error.confident and is_safe
+            )
+        offsets = self.offsets[start:end]
+        return replace(
+            error,
+            start_char=offsets[0],
+            end_char=offsets[-1] + 1,
+            suggestions=[keep_skipped(source, offsets, text) for text in error.suggestions],
+            confident=error.confident and self._spares_markup(start, end, error.suggestions[0]),
+        )
+
+    def _spares_markup(self, start: int, end: int, suggestion: str) -> bool:
+        if not all(map(self._follows, range(start + 1, end))):
+            return len(suggestion) == end - start
+        # Deleting all of **this** would leave its bare stars.
+        return bool(suggestion) or self._follows(start) or self._follows(end)
+
+    def _follows(self, position: int) -> bool:
+        """Whether the source has nothing between this character and the one before."""
+        inside = 0 < position < len(self.text)
+        return inside and self.offsets[position] == self.offsets[position - 1] + 1
+
+    def pieces(self) -> Iterator["Prose"]:
+        """Parts of at most `MAX_PROSE` characters, cut between paragraphs or else sentences."""
+        if len(self.text) <= MAX_PROSE:
+            yield self
+            return
+        ends, start = paragraph_ends(self.text), 0
+        while start < len(self.text):
+            end = start + MAX_PROSE
+            if end < len(self.text):
+                i = bisect_right(ends, end)
+                if i and ends[i - 1] > start:
+                    end = ends[i - 1]
+                elif sentences := _LAST_SENTENCE_END.match(self.text, start, end):
+                    end = sentences.end()
+            stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
+            yield Prose(self.text[start:end], self.offsets[start:end], self.is_fragment, stand_ins)
+            start = end
+
+
+def whole(text: str, start: int = 0, *, is_fragment: bool = False) -> Prose:
+    """Text that has no markup, and stands at `start` in its source."""
+    return Prose(text, range(start, start + len(text)), is_fragment)
+
+
+class ProseBuilder:
+    """Collects the stretches of a source that a reader sees."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._pieces: list[str] = []
+        self._offsets: list[int] = []
+        self._stand_ins: set[int] = set()
+
+    def keep(self, start: int, end: int) -> None:
+        self._pieces.append(self._source[start:end])
+        self._offsets += range(start, end)
+
+    def stand_in(self, offset: int, char: str = STAND_IN) -> None:
+        self._stand_ins.add(len(self._offsets))
+        self._pieces.append(char)
+        self._offsets.append(offset)
+
+    def build(self, *, is_fragment: bool) -> Prose:
+        return Prose("".join(self._pieces), self._offsets, is_fragment, frozenset(self._stand_ins))

@@ -1,0 +1,25 @@
+"""Files that are read whole, as text."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from .document import Document, Section
+from .prose import Prose, whole
+
+FindProse = Callable[[str], Iterable[Prose]]
+
+
+def find_plain_prose(text: str) -> list[Prose]:
+    return [whole(text)]
+
+
+class TextDocument(Document):
+    def __init__(
+        self, path: Path, encoding: str | None = None, find_prose: FindProse = find_plain_prose
+    ) -> None:
+        super().__init__(path, encoding)
+        self._find_prose = find_prose
+
+    def sections(self) -> Iterator[Section]:
+        text, _, n_mark_bytes, _ = self._read_text()
+        yield Section(self, text, list(self._find_prose(text)), self.size, n_mark_bytes)

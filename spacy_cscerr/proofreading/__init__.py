@@ -1,0 +1,1 @@
+"""Run the components over documents, in batches that span files."""

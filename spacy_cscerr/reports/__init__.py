@@ -1,0 +1,5 @@
+"""Errors as people and programs read them. No spaCy."""
+
+from .html import render
+
+__all__ = ["render"]

@@ -1,0 +1,29 @@
+"""One JSON object a line for each error."""
+
+import json
+import re
+
+from ..documents.document import Section
+from .report import Report
+
+_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")  # json leaves these
+
+
+class JsonReport(Report):
+    def add(self, section: Section) -> None:
+        for error in section.errors:
+            line, column = section.position(error.start_char)
+            record = {
+                "path": section.document.name,
+                "start_char": error.start_char,
+                "end_char": error.end_char,
+                "line": line,
+                "column": column,
+                "label": error.label,
+                "score": error.score,
+                "text": section.text[error.start_char : error.end_char],
+                "suggestions": error.suggestions,
+                "confident": error.confident,
+            }
+            encoded = json.dumps(record, ensure_ascii=False)
+            self.output.write(_CONTROL.sub(lambda m: f"\\u{ord(m[0]):04x}", encoded) + "\n")

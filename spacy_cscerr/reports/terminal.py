@@ -1,0 +1,52 @@
+"""The default report: each error under its passage."""
+
+import os
+import re
+from typing import TextIO
+
+import typer
+from rich.cells import cell_len
+
+from ..documents.document import Section
+from ..types import SPELLING, TextError
+from .report import Report
+from .wording import describe, one_line
+
+CONTEXT = 16  # characters on each side, so that a passage fits 80 columns
+MAX_MARKED = 40
+_LINE_BREAK = re.compile("[\r\n\u2028]")
+
+
+def paint(output: TextIO, text: str, colour: str | None = None, *, bold: bool = False) -> str:
+    if not output.isatty() or os.environ.get("NO_COLOR"):
+        return text
+    return typer.style(text, fg=colour, bold=bold or None)
+
+
+class TerminalReport(Report):
+    def add(self, section: Section) -> None:
+        for error in section.errors:
+            typer.echo(self._entry(section, error), self.output)
+
+    def _entry(self, section: Section, error: TextError) -> str:
+        line, column = section.position(error.start_char)
+        place = paint(self.output, f"{one_line(section.document.name)}:{line}:{column}:", bold=True)
+        colour = "red" if error.label == SPELLING else "yellow"
+        message = paint(self.output, describe(section.text, error, self.lang), colour)
+        before, marked, after = _passage(section.text, error)
+        pointer = " " * cell_len(before) + paint(
+            self.output, "^" * max(1, cell_len(marked)), colour, bold=True
+        )
+        passage = before + paint(self.output, marked, colour, bold=True) + after
+        return f"{place} {message} ({error.score:.2f})\n    {passage}\n    {pointer}"
+
+
+def _passage(text: str, error: TextError) -> tuple[str, str, str]:
+    """The error, and what its line has on either side."""
+    start, end = error.start_char, min(error.end_char, error.start_char + MAX_MARKED)
+    before = _LINE_BREAK.split(text[max(0, start - CONTEXT - 1) : start])[-1].lstrip()
+    after = _LINE_BREAK.split(text[end : end + CONTEXT + 1])[0].rstrip()
+    # Three full stops: terminals disagree about the width of an ellipsis.
+    before = f"...{before[1:]}" if len(before) > CONTEXT else before
+    after = f"{after[:-1]}..." if len(after) > CONTEXT else after
+    return one_line(before), one_line(text[start:end]), one_line(after)

@@ -1,0 +1,87 @@
+"""What reports say, in each of their languages."""
+
+import re
+from functools import cache
+
+from ..errors import InputError
+from ..text.script import to_traditional
+from ..types import GRAMMAR_LABELS, SPELLING, TextError
+
+LABELS = (SPELLING, *GRAMMAR_LABELS)
+# Controls, direction overrides and halves of characters: they would act, not show.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_ENGLISH = {
+    "tag": "en",
+    SPELLING: "spelling",
+    "M": "missing word",
+    "R": "extra word",
+    "S": "wrong word",
+    "W": "word order",
+    "title": "Proofreading report",
+    "delete": "delete “{old}”",
+    "insert": "insert {new}",
+    "or": " or ",
+    "colon": ": ",
+    "total": "in all",
+    "clean": "No errors found.",
+    "line": "line {line}",
+    "caution": "Marked by a program, which misses some errors and may flag correct text.",
+}
+_CHINESE = {
+    "tag": "zh-Hans",
+    SPELLING: "错别字",
+    "M": "缺词",
+    "R": "多词",
+    "S": "用词不当",
+    "W": "语序不当",
+    "title": "批改报告",
+    "delete": "删去“{old}”",
+    "insert": "补上{new}",
+    "or": "或",
+    "colon": "：",
+    "total": "合计",
+    "clean": "没有发现错误。",
+    "line": "第 {line} 行",
+    "caution": "本报告由电脑自动生成，可能有漏报或误报，仅供参考。",
+}
+
+
+@cache
+def wording(lang: str) -> dict[str, str]:
+    if lang == "zh-hant":
+        converted = {key: to_traditional(text) for key, text in _CHINESE.items()}
+        return converted | {"tag": "zh-Hant"}
+    if lang not in ("en", "zh"):
+        raise InputError(f"unknown language {lang!r}; choose en, zh or zh-hant")
+    return _ENGLISH if lang == "en" else _CHINESE
+
+
+def advice(text: str, error: TextError, lang: str) -> str:
+    """What to do about an error in `text`, such as 己 → 已; empty for a gap with no suggestion."""
+    words = wording(lang)
+    old = one_line(text[error.start_char : error.end_char])
+    options = [one_line(suggestion) for suggestion in error.suggestions]
+    if not options:
+        return old
+    if not options[0].strip():
+        return words["delete"].format(old=old)
+    if not old:
+        return words["insert"].format(new=words["or"].join(f"“{new}”" for new in options))
+    return f"{old} → {' / '.join(filter(None, options))}"
+
+
+def describe(text: str, error: TextError, lang: str) -> str:
+    """The kind of error and the advice."""
+    words = wording(lang)
+    return words["colon"].join(filter(None, [words[error.label], advice(text, error, lang)]))
+
+
+def printable(text: str) -> str:
+    """`text` at the same length, unable to steer a terminal or break an XML file."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(re.sub(r"[\r\n\u2028]\s*", "", text).replace("\t", " "))
