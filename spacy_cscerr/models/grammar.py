@@ -33,7 +33,7 @@ SUGGESTION_WEIGHT = 0.3
 N_SUGGESTIONS = 3
 MAX_SUGGESTION = 4
 MIN_SUGGESTION_PROBABILITY = 0.03
-CONFIDENT_EDIT = 0.5
+CONFIDENT_EDIT = 0.8
 
 Suggestions = list[tuple[float, str]]  # with their probabilities, best first
 
@@ -62,7 +62,7 @@ class LatticeGrammar(LatticeChecker):
             confident = any(p * span.probability >= CONFIDENT_EDIT for p, _ in suggestions)
             texts = [text for _, text in suggestions]
             found[span.row].append(
-                window.error(start, end, span.label, span.probability, texts, confident)
+                window.error(start, end, span.label, span.score, texts, confident)
             )
         return found
 

@@ -24,16 +24,20 @@ CONTINUES = {label: 7 + i for i, label in enumerate(SPAN_LABELS)}
 PIVOT = 10  # the character of a W span that belongs at its front
 PRETRAINED_AS = (*GRAMMAR_LABELS, *SPAN_LABELS, None, None, None, None)
 MAX_SPAN = 16
+# Errors a character in the rest of the window at which a span's odds are halved.
+HALVING_RATE = 0.01
+PRIOR_CHARS = 5  # imagined characters at that rate, which steady the estimate in a short window
 
 
 class Span(NamedTuple):
     """Steps of a batch's row; `start == end` for a gap before `start`."""
 
-    probability: float
+    score: float
     row: int
     start: int
     end: int
     label: str
+    probability: float = 1.0  # before `_weigh_by_context`
 
 
 def label_of(error: TextError) -> str:
@@ -68,12 +72,29 @@ def decode_spans(batch: Batch, tags: NDArray[Any], threshold: float) -> list[Spa
     for label in SPAN_LABELS:
         candidates += _stretches(batch, tags, threshold, label)
     chosen, taken = [], set()
-    for span in sorted(candidates, reverse=True):
+    for span in sorted(_weigh_by_context(batch, tags, candidates), reverse=True):
         places = {(span.row, span.label, step) for step in range(span.start, span.end)}
-        if taken.isdisjoint(places):
+        if span.score >= threshold and taken.isdisjoint(places):
             chosen.append(span)
             taken |= places
     return chosen
+
+
+def _weigh_by_context(batch: Batch, tags: NDArray[Any], spans: list[Span]) -> Iterator[Span]:
+    """Lower the odds of a span whose window reads cleanly otherwise.
+
+    In fluent writing, a phrase that surprises the model is far more often rare than wrong.
+    """
+    p_error = tags[..., list(STARTS.values())].sum(axis=-1) * batch.in_text
+    errors_upto = p_error.cumsum(axis=0)
+    for span in spans:
+        n_chars = int(batch.lengths[span.row]) - 2
+        before, last = max(0, span.start - 3), min(n_chars, span.end + 1)
+        upto = errors_upto[:, span.row]
+        n_errors = float(upto[n_chars] - upto[last] + upto[before]) + HALVING_RATE * PRIOR_CHARS
+        rate = n_errors / (n_chars - last + before + PRIOR_CHARS)
+        weighed = span.score * rate / (rate + HALVING_RATE)
+        yield span._replace(score=weighed / (weighed + 1 - span.score), probability=span.score)
 
 
 def _gaps(batch: Batch, tags: NDArray[Any], threshold: float) -> Iterator[Span]:

@@ -6,8 +6,10 @@ from torch.nn import functional as F
 
 from ..nn.encoder import States
 from ..nn.taggers import Tagger
+from ..text.merged import find_merged_typos
 from ..text.vocab import N_SPECIAL, PAD
-from ..types import SPELLING
+from ..text.windows import Window
+from ..types import SPELLING, TextError
 from .batches import Batch
 from .checker import Errors
 from .lattice import LatticeChecker
@@ -17,7 +19,8 @@ from .runners import Runner
 DETECTION_WEIGHT = 3.0
 N_SUGGESTIONS = 3
 MIN_SUGGESTION_PROBABILITY = 0.02
-CONFIDENT_SCORE = 0.5
+CONFIDENT_SCORE = 0.6
+MERGED_TYPO_SCORE = 0.9
 
 
 class LatticeSpelling(LatticeChecker):
@@ -34,7 +37,7 @@ class LatticeSpelling(LatticeChecker):
         tags, hidden, expected, written, *_ = run("forward", *batch.inputs)
         p_wrong = sigmoid(tags[..., 0])
         at = np.nonzero((p_wrong >= threshold) & batch.is_han & batch.owned)
-        found: Errors = [[] for _ in batch.windows]
+        found = [_merged_typos(window, threshold) for window in batch.windows]
         if not len(at[0]):
             return found
         [logits] = run("replace", hidden[at], expected[at], written[at])
@@ -49,7 +52,7 @@ class LatticeSpelling(LatticeChecker):
             error = batch.windows[row].error(
                 step - 1, step, SPELLING, scores[i], suggestions, confident
             )
-            if error.suggestions:
+            if error.suggestions and all(e.start_char != error.start_char for e in found[row]):
                 found[row].append(error)
         return found
 
@@ -73,3 +76,13 @@ class LatticeSpelling(LatticeChecker):
         logits = self.network.replace(states.hidden[at], states.expected[at], states.written[at])
         replacement = F.cross_entropy(logits.float(), self.tensor(right)[at], reduction="sum")
         return DETECTION_WEIGHT * detection + replacement + self.cloze_loss(states, right)
+
+
+def _merged_typos(window: Window, threshold: float) -> list[TextError]:
+    if not window.traditional or threshold > MERGED_TYPO_SCORE:
+        return []
+    return [
+        TextError(*window.span(i, i + 1), SPELLING, MERGED_TYPO_SCORE, [right], confident=True)
+        for i, right in find_merged_typos(window.written, window.text)
+        if i in window.own
+    ]

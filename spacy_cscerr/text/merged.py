@@ -1,0 +1,39 @@
+"""Traditional typos that a model can't see, because Simplified script merged their characters."""
+
+from collections.abc import Iterator
+
+from .script import to_traditional
+
+# Written, then meant. Pairs that many writers use alike, such as 台臺, 了瞭 and 周週, are left out.
+_DISTINCT = (
+    "發髮 后後 後后 里裡 系係 係系 繫系 繫係 鍾鐘 表錶 錶表 于於 干乾 干幹 乾幹 幹乾 歷曆 曆歷 "
+    "面麵 松鬆 鬆松 隻只 余餘 復複 複復 游遊 遊游 谷穀 斗鬥 鬥斗 云雲 丑醜 范範 征徵 徵征 "
+    "郁鬱 准準 迴回 髒臟 臟髒 須鬚 鬚須 穫獲 几幾 丰豐 咸鹹"
+)
+_MISTAKES = frozenset(_DISTINCT.split())
+
+
+def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str]]:
+    """(position, right character) wherever a dictionary word takes the other form: 頭發, 以后."""
+    standard = to_traditional(simplified)
+    if standard == written:
+        return
+    suspects = [
+        i for i, pair in enumerate(map(str.__add__, written, standard)) if pair in _MISTAKES
+    ]
+    if not suspects:
+        return
+    import rjieba  # loading its dictionary takes longer than checking a page
+
+    start = 0
+    for word in rjieba.cut(simplified, False):
+        end = start + len(word)
+        for i in suspects:
+            # A lone character may be a name, and the converter may have read across two words.
+            if (
+                start <= i < end
+                and len(word) > 1
+                and to_traditional(word)[i - start] == standard[i]
+            ):
+                yield i, standard[i]
+        start = end
