@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from transformers import AutoTokenizer, BertForMaskedLM
 
-from spacy_cscerr.models.onnx_graph import FLOAT, MICROSOFT, Graph, Symbol
+from spacy_cscerr.models.onnx_file import FLOAT, MICROSOFT
+from spacy_cscerr.models.onnx_graph import Graph, Session, Symbol
 from spacy_cscerr.models.weights import Weights
 
 # MacBERT correctors have this architecture, and speed doesn't depend on the weights.
@@ -19,8 +18,8 @@ BERT = "google-bert/bert-base-chinese"
 Check = Callable[[list[str]], list[Any]]
 
 
-def export_tuned_bert(path: Path) -> None:
-    """Write BERT as an int8 graph with fused attention, layer norms and GELU.
+def open_tuned_bert(n_threads: int) -> Session:
+    """BERT as an int8 graph with fused attention, layer norms and GELU.
 
     It is written node by node because the automatic fusion misses current exports' attention.
     """
@@ -46,19 +45,17 @@ def export_tuned_bert(path: Path) -> None:
     def add_and_norm(x: Symbol, skip: Symbol, layer: str) -> Symbol:
         return fused("SkipLayerNormalization", linear(x, f"{layer}.dense"), skip, *norm(layer))
 
-    ids, lengths = graph.input(np.zeros((1, 1), np.int32)), graph.input(np.zeros(1, np.int32))
+    ids, lengths = graph.input(np.dtype(np.int32)), graph.input(np.dtype(np.int32))
     kinds = "word", "position", "token_type"
     tables = [state[f"bert.embeddings.{kind}_embeddings.weight"] for kind in kinds]
-    x = fused("EmbedLayerNormalization", ids, ids * np.int32(0), *tables, *norm("bert.embeddings"))
-    graph.proto.graph.node[-1].output.append("unused_mask")
+    embedding = ids, ids * np.int32(0), *tables, *norm("bert.embeddings")
+    x, _ = graph.node_with_outputs(2, "EmbedLayerNormalization", *embedding, domain=MICROSOFT)
     for i in range(model.config.num_hidden_layers):
         layer = f"bert.encoder.layer.{i}"
         matrix, scale, bias = int8(
             *(f"{layer}.attention.self.{k}" for k in ("query", "key", "value"))
         )
-        rounded = graph.node("DynamicQuantizeLinear", x)
-        step, zero = Symbol(graph, f"step{i}"), Symbol(graph, f"zero{i}")
-        graph.proto.graph.node[-1].output.extend([step.name, zero.name])
+        rounded, step, zero = graph.node_with_outputs(3, "DynamicQuantizeLinear", x)
         attended = fused(
             "QAttention", rounded, matrix, bias, step, scale, lengths, zero, num_heads=12
         )
@@ -70,24 +67,20 @@ def export_tuned_bert(path: Path) -> None:
     x = fused("Gelu", linear(x, f"{head}.transform.dense"))
     x = linear(graph.node("LayerNormalization", x, *norm(f"{head}.transform")), f"{head}.decoder")
     best = graph.node("Cast", graph.node("ArgMax", x, axis=-1, keepdims=False), to=FLOAT)
-    path.write_bytes(graph.to_bytes([best]))
+    return graph.open([best], n_threads)
 
 
-def tuned_bert(path: Path, n_threads: int, batch_size: int, thread_per_batch: bool) -> Check:
+def tuned_bert(n_threads: int, batch_size: int, thread_per_batch: bool) -> Check:
     """Sorted batches, on ONNX Runtime's threads or on one thread each."""
     tokenizer = AutoTokenizer.from_pretrained(BERT).backend_tokenizer
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1 if thread_per_batch else n_threads
-    # Its threads spin while it works, but not on into the next contestant's turn.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(path, options)
+    session = open_tuned_bert(1 if thread_per_batch else n_threads)
 
     def check_batch(rows: list[Any]) -> list[Any]:
         ids = np.zeros((len(rows), len(rows[-1])), np.int32)
         for padded, row in zip(ids, rows, strict=True):
             padded[: len(row)] = row.ids
         lengths = np.array([len(row) for row in rows], np.int32)
-        best = session.run(None, {"input0": ids, "input1": lengths})[0].astype(int)
+        best = session(ids, lengths)[0].astype(int)
         return [
             [
                 (row.token_to_chars(i), tokenizer.id_to_token(new[i]))

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from ..text.vocab import BOS, EOS, PAD, Vocabulary
 from ..text.windows import Window
 
+KERNEL_ROWS = 6  # the int8 kernels multiply this many rows at once
+
 
 class Batch:
     """Time-major arrays in which step i + 1 of a row is character i of its window."""
@@ -38,6 +40,7 @@ def group_by_length(lengths: Sequence[int], n_positions: int) -> Iterator[list[i
     order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
     start = 0
     while start < len(order):
-        end = start + max(1, n_positions // (lengths[order[start]] + 2))
-        yield order[start:end]
-        start = end
+        n_rows = max(1, n_positions // (lengths[order[start]] + 2))
+        n_rows = n_rows - n_rows % KERNEL_ROWS or n_rows
+        yield order[start : start + n_rows]
+        start += n_rows

@@ -1,5 +1,6 @@
 """A folder of lattice weights: the frozen tables once, and a file for each network on them."""
 
+from functools import cache
 from pathlib import Path
 
 from ..errors import ModelError
@@ -23,6 +24,16 @@ def split_tables(weights: Weights) -> tuple[Weights, Weights]:
 
 def read_network(folder: Path, name: str) -> Weights:
     return Weights.from_disk(_file(folder, TABLES)) | Weights.from_disk(_file(folder, name))
+
+
+def read_bundled(name: str) -> Weights:
+    return _bundled_tables() | Weights.from_disk(_file(BUNDLED, name))
+
+
+@cache
+def _bundled_tables() -> Weights:
+    """Both components look up in one copy."""
+    return Weights.from_disk(_file(BUNDLED, TABLES))
 
 
 def write_networks(folder: Path, networks: dict[str, Weights]) -> None:

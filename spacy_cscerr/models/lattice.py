@@ -21,7 +21,7 @@ from ..text.windows import Window, split_windows
 from ..types import TextError
 from .batches import Batch, group_by_length
 from .checker import Checker, Errors, GetGold
-from .folders import BUNDLED, ENCODER, read_network
+from .folders import ENCODER, read_bundled, read_network
 from .runners import Int8Runner, Runner, TorchRunner
 from .weights import Weights
 
@@ -168,7 +168,7 @@ class LatticeChecker(Checker):
     @property
     def _stored(self) -> Weights:
         if self._weights is None:
-            self.set_weights(read_network(BUNDLED, self.task))
+            self.set_weights(read_bundled(self.task))
         assert self._weights is not None
         return self._weights
 

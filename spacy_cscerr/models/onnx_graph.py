@@ -8,20 +8,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import onnxruntime
 import torch
 from numpy.typing import NDArray
-from onnx import helper, numpy_helper
 from torch import nn
 from torch.nn import functional as F
 
 from ..nn.layers import LSTM, Linear
+from . import onnx_file
+from .onnx_file import FLOAT, MICROSOFT
 from .weights import SCALE, Weights
 
-MICROSOFT = "com.microsoft"
-FLOAT = helper.np_dtype_to_tensor_dtype(np.dtype(np.float32))
+MAX_INLINE_BYTES = 1024
 ONNX_GATE_ORDER = [0, 3, 1, 2]  # input, output, forget, cell; torch has input, forget, cell, output
 SATURATING_BIAS = 30.0
 N_PINS = 2
+
+Session = Callable[..., list[NDArray[Any]]]
 
 
 class Symbol:
@@ -47,39 +50,66 @@ class Symbol:
 class Graph:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        self.proto = helper.make_model(
-            helper.make_graph([], "network", [], []),
-            opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(MICROSOFT, 1)],
-            ir_version=9,
-        )
+        self._nodes: list[bytes] = []
+        self._inputs: list[bytes] = []
+        self._constants: dict[str, NDArray[Any]] = {}
+        self._lookups: dict[str, NDArray[Any]] = {}
 
-    def input(self, example: NDArray[Any]) -> Symbol:
-        name = f"input{len(self.proto.graph.input)}"
-        kind = helper.np_dtype_to_tensor_dtype(example.dtype)
-        self.proto.graph.input.append(
-            helper.make_tensor_value_info(name, kind, [None] * example.ndim)
-        )
+    def input(self, dtype: np.dtype[Any]) -> Symbol:
+        name = f"input{len(self._inputs)}"
+        self._inputs.append(onnx_file.value(name, dtype))
         return Symbol(self, name)
 
-    def to_bytes(self, outputs: Sequence[Symbol]) -> bytes:
-        for output in outputs:
-            self.proto.graph.output.append(helper.make_tensor_value_info(output.name, FLOAT, None))
-        return self.proto.SerializeToString()
+    def lookup_table(self, name: str) -> Symbol:
+        """A stored array that is passed to every run, so that the session needs no copy of it."""
+        self._lookups[name] = self.weights.arrays[name]
+        return Symbol(self, name)
 
     def node(self, kind: str, *inputs: Any, **attributes: Any) -> Symbol:
-        names = [self._name(value) for value in inputs]
-        output = f"{kind}{len(self.proto.graph.node)}"
-        self.proto.graph.node.append(helper.make_node(kind, names, [output], **attributes))
-        return Symbol(self, output)
+        return self.node_with_outputs(1, kind, *inputs, **attributes)[0]
+
+    def node_with_outputs(
+        self, n_outputs: int, kind: str, *inputs: Any, **attributes: Any
+    ) -> list[Symbol]:
+        outputs = [f"{kind}{len(self._nodes)}.{i}" for i in range(n_outputs)]
+        self._nodes.append(onnx_file.node(kind, [*map(self._name, inputs)], outputs, **attributes))
+        return [Symbol(self, name) for name in outputs]
+
+    def open(self, outputs: Sequence[Symbol], n_threads: int = 1) -> Session:
+        """A function from the inputs, in order, to `outputs`. Threads may share it."""
+        large = {name: x for name, x in self._constants.items() if x.nbytes > MAX_INLINE_BYTES}
+        model = onnx_file.model(
+            self._nodes,
+            (onnx_file.constant(name, x, name in large) for name, x in self._constants.items()),
+            [*self._inputs, *(onnx_file.value(name, x.dtype) for name, x in self._lookups.items())],
+            (onnx_file.value(output.name, np.dtype(np.float32)) for output in outputs),
+        )
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = n_threads
+        options.enable_mem_pattern = False  # no two batches have one shape
+        options.enable_cpu_mem_arena = False  # it would hold on to its peak, and is no quicker
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        values = [*map(onnxruntime.OrtValue.ortvalue_from_numpy, large.values())]
+        options.add_external_initializers([*large], values)  # the session copies them
+        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        lookups = self._lookups
+
+        def run(*inputs: NDArray[Any]) -> list[NDArray[Any]]:
+            return session.run(None, lookups | {f"input{i}": x for i, x in enumerate(inputs)})
+
+        return run
 
     def _name(self, value: Any) -> str:
         if value is None:
             return ""
         if isinstance(value, Symbol):
-            return self._name(self.weights.floats(value.name)) if value.stored else value.name
-        array = np.asarray(value, np.float32 if isinstance(value, float) else None)
-        name = f"constant{len(self.proto.graph.initializer)}"
-        self.proto.graph.initializer.append(numpy_helper.from_array(array, name))
+            if value.stored and value.name not in self._constants:
+                self._constants[value.name] = self.weights.floats(value.name)
+            return value.name
+        name = f"constant{len(self._constants)}"
+        dtype = np.float32 if isinstance(value, float) else None
+        self._constants[name] = np.asarray(value, dtype, order="C")
         return name
 
     def input_range(self, layer: str) -> tuple[float, float]:
@@ -87,10 +117,10 @@ class Graph:
         return min(low, 0.0), max(high, 1e-3)
 
 
-def build_graph(
+def derive_session(
     network: nn.Module, method: str, weights: Weights, inputs: Sequence[NDArray[Any]]
-) -> bytes:
-    """The graph of `network.method`. This uses `network` up; one on the meta device will do."""
+) -> Session:
+    """`network.method` in int8. This uses `network` up; one on the meta device will do."""
     graph = Graph(weights)
     for path, module in network.named_modules():
         if isinstance(module, Linear):
@@ -99,8 +129,8 @@ def build_graph(
             module.forward = partial(_int8_lstm, graph, path, module.directions)  # type: ignore[method-assign]
         for name in (*module._parameters, *module._buffers):
             vars(module)[name] = Symbol(graph, f"{path}.{name}", stored=True)
-    outputs = getattr(network.eval(), method)(*map(graph.input, inputs))
-    return graph.to_bytes(outputs if isinstance(outputs, tuple) else [outputs])
+    outputs = getattr(network.eval(), method)(*(graph.input(x.dtype) for x in inputs))
+    return graph.open(outputs if isinstance(outputs, tuple) else [outputs])
 
 
 def _int8_linear(graph: Graph, layer: str, x: Symbol) -> Symbol:
@@ -162,8 +192,10 @@ def _pinned_matrix(matrix: NDArray[Any], scale: NDArray[Any]) -> tuple[NDArray[A
 def _embedding(graph: Graph, rows: Symbol, table: Symbol, **_: Any) -> Symbol:
     if table.name + SCALE not in graph.weights.arrays:
         return graph.node("Gather", table, rows)
+    # What is looked up by stored rows gets folded into a constant, and so must be one.
     matrix, scale = graph.weights.int8(table.name)
-    vectors = graph.node("Cast", graph.node("Gather", matrix, rows), to=FLOAT)
+    source = matrix if rows.stored else graph.lookup_table(table.name)
+    vectors = graph.node("Cast", graph.node("Gather", source, rows), to=FLOAT)
     return vectors * graph.node("Gather", scale[:, None], rows)
 
 

@@ -42,22 +42,15 @@ class Int8Runner:
             with self._building:
                 if method not in self._sessions:
                     self._sessions[method] = self._open(method, inputs)
-        return self._sessions[method].run(None, {f"input{i}": x for i, x in enumerate(inputs)})
+        return self._sessions[method](*inputs)
 
     def _open(self, method: str, inputs: tuple[NDArray[Any], ...]) -> Any:
         # Imported late: spaCy imports this package for every pipeline, Chinese or not.
-        import onnxruntime
-
-        from .onnx_graph import build_graph
+        from .onnx_graph import derive_session
 
         with torch.device("meta"):
             network = self._build_network()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # no two batches have one shape
-        options.log_severity_level = 3
-        graph = build_graph(network, method, self._weights, inputs)
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return derive_session(network, method, self._weights, inputs)
 
 
 class TorchRunner:

@@ -1,6 +1,7 @@
 """Weights as named arrays, and their stored form: safetensors with a versioned header."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -70,22 +71,25 @@ class Weights:
         return safetensors.numpy.save(arrays | {_HEADER: np.frombuffer(header.encode(), np.uint8)})
 
     @classmethod
-    def from_bytes(cls, data: bytes, origin: str = "The saved model") -> "Weights":
-        try:
-            arrays = safetensors.numpy.load(data)
-            header = json.loads(arrays.pop(_HEADER).tobytes())
-        except (safetensors.SafetensorError, KeyError, ValueError) as error:
-            raise ModelError(f"{origin} is damaged or isn't spacy_cscerr's: {error}") from error
-        if header["format"] > FORMAT_VERSION:
-            raise ModelError(
-                f"{origin} has format {header['format']}, and this release reads up to "
-                f"{FORMAT_VERSION}. Upgrade spacy-cscerr."
-            )
-        return cls(arrays, header["meta"])
+    def from_bytes(cls, data: bytes) -> "Weights":
+        return cls._read(safetensors.numpy.load, data, "the saved model")
 
     @classmethod
     def from_disk(cls, path: Path) -> "Weights":
+        return cls._read(safetensors.numpy.load_file, path, str(path))
+
+    @classmethod
+    def _read(cls, load: Callable[[Any], Arrays], source: Any, origin: str) -> "Weights":
         try:
-            return cls.from_bytes(path.read_bytes(), str(path))
-        except OSError as error:
-            raise ModelError(f"Can't read the weights in {path}: {error.strerror}") from error
+            arrays = load(source)
+            header = json.loads(arrays.pop(_HEADER).tobytes())
+        except FileNotFoundError as error:
+            raise ModelError(f"Can't find the weights {origin}.") from error
+        except (safetensors.SafetensorError, KeyError, ValueError) as error:
+            raise ModelError(f"Damaged weights, or not spacy_cscerr's, in {origin}.") from error
+        if header["format"] > FORMAT_VERSION:
+            raise ModelError(
+                f"The weights in {origin} have format {header['format']}, and this release reads "
+                f"up to {FORMAT_VERSION}. Upgrade spacy-cscerr."
+            )
+        return cls(arrays, header["meta"])
