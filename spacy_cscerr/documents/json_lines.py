@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import InputError
-from ..text.decode import read_bytes
+from ..text.decode import Reading, read_bytes
 from ..types import TextError
 from .document import MAX_TEXT_BYTES, MEGABYTE, Document, Section
 from .prose import whole
@@ -19,6 +19,7 @@ HEAD_BYTES = MEGABYTE  # what the encoding is told from
 MAX_BAD_START = 20  # this many bad lines and no good one mean a wrong field or format
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 _ONE_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.", re.DOTALL)
+_MARKS = [*("\ufeff".encode(name) for name in ("utf_8", "utf_16_le", "utf_16_be", "gb18030")), b""]
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -85,9 +86,7 @@ class JsonLinesDocument(Document):
         """The number, first byte, size and text of each line that isn't blank."""
         with self._open() as file:
             head = file.read(HEAD_BYTES) + file.readline(MAX_TEXT_BYTES)
-            # An even length keeps UTF-16 whole, whichever side of a line feed its zero is on.
-            end = len(head) if len(head) <= HEAD_BYTES else len(head) // 2 * 2
-            self.reading = read_bytes(head[:end], self.encoding)._replace(text="")
+            self.reading = self._read_head(head)._replace(text="")
             _, encoding, position, _ = self.reading
             self.digest.update(head)
             stream = io.BufferedReader(_Rejoined(head[position:], file, self.digest.update))
@@ -107,11 +106,22 @@ class JsonLinesDocument(Document):
                     yield number, position, n_bytes, line
                 position += n_bytes
 
+    def _read_head(self, head: bytes) -> Reading:
+        if self.encoding:
+            # Only the byte order is left to tell, so a damaged line costs just itself.
+            return read_bytes(next(filter(head.startswith, _MARKS)), self.encoding)
+        # An even length keeps UTF-16 whole, whichever side of a line feed its zero is on.
+        end = len(head) if len(head) <= HEAD_BYTES else len(head) // 2 * 2
+        try:
+            return read_bytes(head[:end])
+        except InputError as error:
+            raise InputError(f"{error}, or give --encoding to skip the bad lines") from error
+
 
 def _field_of(line: str, field: str) -> str:
     """The text under a key, or under a dotted path such as `messages.0.content`."""
     if _UNDECODED.search(line):
-        raise InputError("not in the encoding of the lines before it; try --encoding")
+        raise InputError("damaged, or in another encoding than the rest")
     try:
         value = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:

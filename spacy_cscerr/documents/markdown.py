@@ -34,6 +34,7 @@ _NOT_PROSE = re.compile(
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var|pre|script|style|rt)\b", re.IGNORECASE)
 _UNCHANGED = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?")  # the block parser edits only around these
 _HARD_BREAK = re.compile(r"(?<=  )\n|\\\n|<br\b", re.IGNORECASE)
+_OWN_LABEL = re.compile(r"\[[^\[\]]*\](?:\[\])?")  # correcting such a link's text would break it
 _OBJECT_RULES = {"backticks", "math_inline", "autolink", "image", "entity"}
 
 
@@ -87,6 +88,8 @@ def _roles(content: str, env: dict[str, Any]) -> list[Role]:
         tag = _CODE_TAG.match(content, start) if rule == "html_inline" else None
         if rule == "text":
             roles[start:end] = [Role.TEXT] * (end - start)
+        elif rule == "link" and _OWN_LABEL.fullmatch(content, start, end):
+            mark(start, end, Role.OBJECT)
         elif rule == "link":
             # Its text was noted first; the rest is brackets and the target.
             roles[start:end] = [role or Role.MARKUP for role in roles[start:end]]

@@ -69,7 +69,9 @@ def open_word(data: bytes) -> Any:
             sizes = {part.filename: part.file_size for part in archive.infolist()}
         n_xml_bytes = sum(n for name, n in sizes.items() if name.endswith((".xml", ".rels")))
         if sum(sizes.values()) <= MAX_UNPACKED_BYTES and n_xml_bytes <= MAX_TEXT_BYTES:
-            return docx.Document(io.BytesIO(data))
+            word = docx.Document(io.BytesIO(data))
+            word.element.body  # noqa: B018  (raises if the main part is some other XML)
+            return word
     except _DAMAGE as error:
         raise InputError("damaged, or not a Word document; save it again as .docx") from error
     raise InputError(

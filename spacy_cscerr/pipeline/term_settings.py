@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any
 
-import srsly
+from thinc.api import Config
 
 from ..errors import ModelError
 from ..text.term_files import read_ignore, read_replacements
@@ -45,10 +45,16 @@ class TermSettings:
     def restore(self, saved: dict[str, Any]) -> None:
         """Take the saved entries, unless the config has since been given other ones."""
         for name, setting in self._configured.items():
-            as_saved = srsly.json_loads(srsly.json_dumps(setting))
-            if setting is None or as_saved == saved["configured"][name]:
+            earlier = saved["configured"][name]
+            if setting in (None, earlier) or setting == _through_config_file(earlier):
                 self._values[name] = saved[name]
         self._terms = None
+
+
+def _through_config_file(setting: Any) -> Any:
+    """A setting as `spacy.load` reads it back, which garbles `$`, and `=` in a key."""
+    written = Config({"component": {"setting": setting}}).to_str(interpolate=False)
+    return Config().from_str(written, interpolate=False).interpolate()["component"]["setting"]
 
 
 def _as_ignore(value: Iterable[str] | str | PathLike[str] | None) -> list[str]:

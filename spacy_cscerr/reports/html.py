@@ -112,14 +112,17 @@ def _mark_lines(text: str, notes: list[Note]) -> list[Line]:
             touching[row].append(note)
     lines = []
     for row, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        following = starts[row + 1] if row + 1 < len(starts) else end
         own = [note for note in touching[row] if note.error.start_char >= start]
-        lines.append(Line(_stretches(text, start, end, touching[row]), own))
-    while len(lines) > 1 and not (lines[-1].notes or any(s.text for s in lines[-1].stretches)):
+        lines.append(Line(_stretches(text, start, end, following, touching[row]), own))
+    while len(lines) > 1 and not (
+        lines[-1].notes or any(s.text or s.ending for s in lines[-1].stretches)
+    ):
         lines.pop()
     return lines
 
 
-def _stretches(text: str, start: int, end: int, notes: list[Note]) -> list[Stretch]:
+def _stretches(text: str, start: int, end: int, following: int, notes: list[Note]) -> list[Stretch]:
     """A line cut wherever an error starts or ends, since errors may overlap."""
     opening = defaultdict(list)
     for note in notes:
@@ -129,7 +132,10 @@ def _stretches(text: str, start: int, end: int, notes: list[Note]) -> list[Stret
     for left, right in pairwise([*cuts, end]):
         gaps = [note for note in opening[left] if note.error.start_char == note.error.end_char]
         covering = [n for n in covering + opening[left] if n.error.end_char > left and left < end]
-        ending = [note for note in covering if note.error.end_char == right]
+        if left < end:
+            ending = [note for note in covering if note.error.end_char == right]
+        else:  # those that end inside the line break
+            ending = [n for n in notes if end < n.error.end_char <= following and n not in gaps]
         stretches.append(Stretch(printable(text[left:right]), covering, gaps, ending))
     return stretches
 

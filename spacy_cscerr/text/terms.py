@@ -42,7 +42,9 @@ class Terms:
         own, position = [], 0
         for start, end, right in sorted(wrong_forms, key=lambda form: (form[0], -form[1])):
             if start >= position and not is_ignored(start, end):
-                suggestion = keep_skipped(text, offsets[start:end], right)
+                # The spaces in a Latin phrase are part of what gets replaced.
+                kept = () if " " in written[start:end] else offsets[start:end]
+                suggestion = keep_skipped(text, kept, right)
                 span = offsets[start], offsets[end - 1] + 1
                 own.append(TextError(*span, label, 1.0, [suggestion], confident=True))
                 position = end

@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spacy_cscerr.errors import InputError
-from spacy_cscerr.text.decode import decode, read_text
+from spacy_cscerr.text.decode import decode, read_bytes, read_text
 
 SIMPLIFIED = [
     "今天天气很好。",
@@ -56,3 +58,31 @@ def test_errors_name_the_file(tmp_path):
     for name in ("essay.docx", "missing.txt"):
         with pytest.raises(InputError, match=name):
             read_text(tmp_path / name)
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.text(st.characters(min_codepoint=7, codec="utf-8") | st.sampled_from("我们的，。")))
+def test_valid_utf8_always_wins(text):
+    reading = read_bytes(text.encode())
+    assert reading.text == text.removeprefix("\ufeff") and reading.is_sure
+
+
+@pytest.mark.parametrize("text", ["你好", "己经", "我们走吧", "谢谢老师", "他迟道了。"])
+def test_short_gbk(text):
+    assert decode(text.encode("gbk")) == (text, "gb18030")
+
+
+def test_only_a_clear_winner_is_sure():
+    assert not read_bytes("你好".encode("gbk")).is_sure
+    assert read_bytes("你好".encode("gbk"), "gbk").is_sure
+    assert read_bytes(SIMPLIFIED[1].encode("gbk")).is_sure
+    assert read_bytes(TRADITIONAL[1].encode("big5")).is_sure
+
+
+@pytest.mark.parametrize(
+    "data",
+    ["今日はとてもいい天気ですね。".encode("shift_jis"), SIMPLIFIED[0].encode() * 3 + b"\xe4"],
+)
+def test_what_only_passes_for_gbk_is_refused(data):
+    with pytest.raises(InputError, match="damaged"):
+        decode(data)

@@ -1,0 +1,13 @@
+# require_serial: one process loads the models once and uses every core itself.
+- id: spacy-cscerr
+  name: Check Chinese spelling and grammar
+  entry: spacy-cscerr check
+  language: python
+  files: (?i)\.(txt|md|markdown|srt|vtt|ass|ssa|docx)$
+  require_serial: true
+- id: spacy-cscerr-fix
+  name: Fix Chinese spelling
+  entry: spacy-cscerr check --only spelling --fix
+  language: python
+  files: (?i)\.(txt|md|markdown|srt|vtt|ass|ssa)$
+  require_serial: true

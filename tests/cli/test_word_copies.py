@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import docx
+import pytest
+
+
+@pytest.fixture
+def essay(cli):
+    word = docx.Document()
+    word.add_paragraph("标题")
+    word.add_table(1, 2).cell(0, 1).text = "他己经走了"
+    Path("essays").mkdir()
+    word.save("essays/a.docx")
+    return Path("essays/a.docx")
+
+
+def comments(path):
+    return [comment.text for comment in docx.Document(path).comments]
+
+
+def test_lines_count_paragraphs(found, essay):
+    assert [(e["line"], e["column"]) for e in found(essay)] == [(3, 2)]
+
+
+def test_the_copy_lies_beside_the_original_and_is_never_overwritten(check, essay):
+    before = essay.read_bytes()
+    assert check("essays", "--format", "docx", "--lang", "zh").exit_code == 1
+    again = check("essays", "--format", "docx")
+    assert again.exit_code == 2 and again.stderr.count("already exists") == 1
+    assert comments("essays/a.commented.docx") == ["错别字：己经 → 已经"]
+    assert essay.read_bytes() == before
+
+
+def test_output_names_a_file_or_a_folder(check, essay):
+    check(essay, "-o", "copy.docx")
+    check(essay, "--format", "docx", "-o", "marked")
+    assert comments("copy.docx") == comments("marked/a.commented.docx") != []
+    assert "one of the inputs" in check(essay, "-o", essay).stderr
+
+
+def test_other_files_take_no_comments_and_word_files_no_fixes(check, write, essay):
+    assert "only a .docx" in check(write("a.txt", "好"), "--format", "docx").stderr
+    before = essay.read_bytes()
+    assert "not fixed" in check(essay, "--fix").stderr and essay.read_bytes() == before
