@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
 SENTENCE_MARK = re.compile(r"[。！？!?…；;]")
 ENDS_SENTENCE = re.compile(r"[。！？!?…；;：:][”’」』）)\"']*$")
+INNER_STOP = re.compile(r"[。！？，,]\w")
 ENDS_CLAUSE = tuple("，,、")
 STARTS_ITEM = re.compile(r"[-*+•·#>|]|\d+[.、)）]\D|[（(]\w{1,3}[)）]|[一二三四五六七八九十]+、")
 SPACING = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
 MIN_WRAP_COLUMNS = 20
+MIN_BLOCK_LINES = 3
 MIN_WRAP_SHARE = 0.75  # of the next line's width: nobody wraps a line well short of the margin
 
 
@@ -17,17 +20,33 @@ def _columns(line: str) -> int:
     return 2 * len(line) - len(line.encode("ascii", "ignore"))
 
 
+def _lines_at_margin(lines: list[str]) -> set[int]:
+    """Lines of running text in a block of one width, which shows a margin however narrow."""
+    found: set[int] = set()
+    for measure in (len, _columns) if len(lines) > MIN_BLOCK_LINES else ():
+        start = 0
+        for _, group in groupby(lines, measure):
+            block = list(group)
+            if len(block) >= MIN_BLOCK_LINES and any(map(INNER_STOP.search, block)):
+                found.update(range(start, start + len(block)))
+            start += len(block)
+    return found
+
+
 def paragraph_ends(text: str) -> list[int]:
     """The offsets of the line breaks that nothing should be read across, in order."""
     ends = []
     following, leads_to_stop = "", False
-    for match in reversed(list(LINE.finditer(text))):
+    matches = list(LINE.finditer(text))
+    at_margin = _lines_at_margin([match[1] for match in matches])
+    for i, match in reversed(list(enumerate(matches))):
         line = match[1].strip()
         wrapped = bool(line and following) and not STARTS_ITEM.match(following)
         if wrapped and not line.endswith(ENDS_CLAUSE):
             # Headings and subtitles end bare too, but they are short or never reach a full stop.
             margin = max(MIN_WRAP_COLUMNS, MIN_WRAP_SHARE * _columns(following))
-            wrapped = leads_to_stop and _columns(line) >= margin and not ENDS_SENTENCE.search(line)
+            is_full = i in at_margin or (leads_to_stop and _columns(line) >= margin)
+            wrapped = is_full and not ENDS_SENTENCE.search(line)
         if match[2] and not wrapped:
             ends.append(match.end(1))
         following = line

@@ -10,29 +10,28 @@ from .decode import read_text
 
 # The first of these that a line has separates its columns, so a term may hold the later ones.
 _SEPARATORS = ("\t", "→", "=>", "->", ",", ";", "，", "；", "、", "|", "=")
-_HEADER = re.compile(
-    r"(wrong|error|from|错误|錯誤|错词|錯詞|错别字|錯別字|原词|原詞)\t"
-    r"(right|correct|correction|to|正确|正確|正词|正詞|正字|替换|替換)",
-    re.IGNORECASE,
+_WRONG_COLUMN = re.compile(
+    r"(?i)wrong|incorrect|error|from|[错錯][误誤词詞字]|[错錯][别別]字|原[词詞]"
 )
+_RIGHT_COLUMN = re.compile(r"(?i)right|correct|correction|to|正[确確词詞字]|替[换換]|改[为為]")
+MAX_HEADER_ROW = 6
+
+Line = tuple[int, str]  # with its number
 
 
 def read_ignore(path: str | Path) -> list[str]:
     """A term a line, or several with separators between them."""
-    return [term for _, row in _rows(path) for term in row]
+    return [term for _, line in _lines(path) for term in _cells(line) if term]
 
 
 def read_replacements(path: str | Path) -> dict[str, str]:
-    """A wrong form and its right form on each line."""
+    """A wrong form and its right form on each line, or in the columns that a header names."""
     pairs: dict[str, str] = {}
-    for number, row in _rows(path):
-        row = row[0].split() if len(row) == 1 else row
-        if not pairs and _HEADER.fullmatch("\t".join(row)):
-            continue
+    for number, row in _pair_rows(_lines(path)):
         if len(row) != 2:
             raise InputError(
-                f"{path}: line {number}: expected a wrong and a right form, as in 己经 → 已经, "
-                f"not {' '.join(row)[:40]!r}; start a title or a note with #"
+                f"{path}: line {number}: expected a wrong and a right form, as in 己经 → 已经, not "
+                f"{' '.join(row)[:40]!r}; start a note with #, or head the columns wrong and right"
             )
         wrong, right = row
         if pairs.setdefault(wrong, right) != right:
@@ -40,25 +39,54 @@ def read_replacements(path: str | Path) -> dict[str, str]:
     return pairs
 
 
-def _rows(path: str | Path) -> Iterator[tuple[int, list[str]]]:
-    """The filled cells of each line that isn't a comment."""
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        # Files joined end to end keep their byte order marks.
-        line = line.strip("\ufeff\x1a").strip()
-        if line.isalnum():
-            yield number, [line]
-        elif not line.startswith(("#", '"#')) and line[:-1] != "sep=":
-            try:
-                cells = [cell for cell in map(str.strip, _split(line)) if cell]
-            except csv.Error as error:
-                raise InputError(f"{path}: line {number}: {error}") from error
-            if cells:
-                yield number, cells
+def _pair_rows(lines: list[Line]) -> Iterator[tuple[int, list[str]]]:
+    start, columns, separator = 0, [], None
+    for i, (_, line) in enumerate(lines[:MAX_HEADER_ROW]):
+        cells = _cells(line)
+        if columns := _named_columns(cells if i or len(cells) > 1 else line.split()):
+            start, separator = i + 1, _separator(line)
+        # Only a title, which fills one cell, may stand above a header.
+        if columns or sum(map(bool, cells)) > 1:
+            break
+    for number, line in lines[start:]:
+        cells = _cells(line, separator if separator and separator in line else None)
+        cells = cells[0].split() if len(cells) == 1 else cells
+        if any(cells):
+            chosen = [cells[i] for i in columns if i < len(cells)] if columns else cells
+            yield number, [cell for cell in chosen if cell]
 
 
-def _split(line: str) -> list[str]:
+def _named_columns(cells: list[str]) -> list[int]:
+    """Where a header has the wrong and the right form; empty if it is no header."""
+    wrong, right = (
+        [i for i, cell in enumerate(cells) if names.fullmatch(cell)]
+        for names in (_WRONG_COLUMN, _RIGHT_COLUMN)
+    )
+    return [wrong[0], right[0]] if wrong and right else []
+
+
+def _lines(path: str | Path) -> list[Line]:
+    """Those that are neither blank nor comments."""
+    # Files joined end to end keep their byte order marks.
+    lines = read_text(path).replace("\ufeff", "").rstrip("\x1a").splitlines()
+    return [
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.lstrip().startswith(("#", '"#')) and line[:-1] != "sep="
+    ]
+
+
+def _separator(line: str) -> str | None:
     unquoted = re.sub(r'"[^"]*"', "", line) if '"' in line else line
-    separator = next((s for s in _SEPARATORS if s in unquoted), "\t")
-    if '"' not in line or len(separator) > 1:
-        return line.split(separator)
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return next((separator for separator in _SEPARATORS if separator in unquoted.strip()), None)
+
+
+def _cells(line: str, separator: str | None = None) -> list[str]:
+    if line.isalnum():
+        return [line]
+    separator = separator or _separator(line)
+    if '"' in line and len(separator or "") < 2 and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator or "\t", skipinitialspace=True))
+    else:
+        cells = line.split(separator) if separator else [line]
+    return [cell.strip() for cell in cells]

@@ -17,6 +17,8 @@ LONG = "上个星期六天气很好我和同屋一起去了"
         (LONG, "\n颐和园。", False),
         (LONG, "1. 颐和园。", False),
         (LONG, LONG, False),
+        ("天气很好，我和", "同屋一起去了颐\n和园，还在湖边\n散步", True),
+        ("床前明月光", "疑是地上霜\n举头望明月\n低头思故乡", False),
     ],
 )
 def test_which_breaks_are_wraps(first, rest, is_wrap, newline):

@@ -62,6 +62,8 @@ def test_a_replacement_overrules_the_model():
         "己经\t已经\r\n按装\t安装\r\n",
         "# 规则\n\n\u3000己经 → 已经 \n按装->安装",
         'sep=;\n错误;正确;\n"己经";"已经";\n;;\n按装;安装;\n',
+        "House style\n\n序号\t正確\t錯誤\t备注\n\t已经\t己经\t形近\n2\t安装\t按装\t\n",
+        "错误 正确\n己经 已经\n按装\t安装",
         "wrong,right\r己经, 已经\r按装，安装\r己经\u3000已经",
     ],
 )
