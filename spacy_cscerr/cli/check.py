@@ -38,7 +38,7 @@ def check(
     ],
     file_type: Annotated[
         FileType | None,
-        _input("--type", help="Read every file as this, whatever its name."),
+        _input("--type", metavar="TYPE", help="text, markdown, subtitles, docx, jsonl or task."),
     ] = None,
     field: Annotated[
         str | None, _input(metavar="KEY", help="The field of JSON lines to check; else `text`.")
@@ -58,7 +58,7 @@ def check(
     ] = None,
     only: Annotated[Task | None, _checking(help="Run one component.")] = None,
     threshold: Annotated[
-        float | None, _checking(min=0, max=1, help="The lowest score to report.")
+        float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
     ] = None,
     model: Annotated[
         str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
@@ -66,7 +66,11 @@ def check(
     jobs: Annotated[
         int | None,
         _checking(
-            "--jobs", "-j", min=1, help="Processes of one core each; else one, on all cores."
+            "--jobs",
+            "-j",
+            min=1,
+            metavar="N",
+            help="Processes of one core each; else one, on all cores.",
         ),
     ] = None,
     format: Annotated[

@@ -72,7 +72,7 @@ def _walk(folder: Path, exclude: Collection[str]) -> list[Path | Unusable]:
 
 
 def _matches(path: Path, patterns: Collection[str]) -> bool:
-    return any(path.match(pattern) for pattern in patterns)
+    return any(path.match(pattern) for pattern in patterns if Path(pattern).parts)
 
 
 def _open(path: Path, kind: FileType | None, encoding: str | None, field: str | None) -> Document:

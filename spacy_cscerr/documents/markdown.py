@@ -12,6 +12,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -110,7 +111,7 @@ def _roles(content: str, env: dict[str, Any]) -> list[Role]:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(admon_plugin)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
     return parser.use(footnote_plugin, inline=False, move_to_end=False)
 

@@ -46,12 +46,13 @@ class Prose:
                 error, start_char=gap, end_char=gap, confident=error.confident and is_safe
             )
         offsets = self.offsets[start:end]
+        is_safe = all(self._spares_markup(start, end, text) for text in error.suggestions[:1])
         return replace(
             error,
             start_char=offsets[0],
             end_char=offsets[-1] + 1,
             suggestions=[keep_skipped(source, offsets, text) for text in error.suggestions],
-            confident=error.confident and self._spares_markup(start, end, error.suggestions[0]),
+            confident=error.confident and is_safe,
         )
 
     def _spares_markup(self, start: int, end: int, suggestion: str) -> bool:

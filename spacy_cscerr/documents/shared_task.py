@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
-from .document import LINE_END, Document, Section
+from ..text.decode import read_bytes
+from .document import LINE_END, MAX_TEXT_BYTES, Document, Section
 from .prose import whole
 
+_DAMAGED = re.compile("[\udc80-\udcff\ufffd]+")
 _UNIT = re.compile(r"(?:\(\w+=([^)]+)\)[\t ]?|([\w.-]+)\t)(.*)")
 
 
 class SharedTaskDocument(Document):
     def sections(self) -> Iterator[Section | InputError]:
-        lines = LINE_END.split(self._read_text().text)
-        self.reading = None
+        lines = LINE_END.split(self._read_units())
         units = {n: _UNIT.fullmatch(line) for n, line in enumerate(lines, 1) if line.strip()}
         expected = "expected `(pid=ID) text` or `ID<TAB>text`"
         if not any(units.values()):
@@ -25,3 +26,14 @@ class SharedTaskDocument(Document):
             text, n_bytes = unit[3].rstrip(), self.size // len(units)
             id = unit[1] or unit[2]
             yield Section(self, text, [whole(text)], n_bytes, record_line=number, id=id)
+
+    def _read_units(self) -> str:
+        data = self._read(MAX_TEXT_BYTES)
+        if self.encoding in ("utf_8", "gb18030"):
+            # Some official inputs have damaged characters, which their answers count as one each.
+            text = _DAMAGED.sub("\ufffd", data.decode(self.encoding, "surrogateescape"))
+            return text.removeprefix("\ufeff")
+        try:
+            return read_bytes(data, self.encoding).text
+        except InputError as error:
+            raise InputError(f"{error}, or give --encoding utf-8 to read past damage") from error

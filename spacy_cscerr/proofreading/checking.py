@@ -48,13 +48,14 @@ def check_documents(
             yield [step.prose.text for step in batch if isinstance(step, _Piece)]
 
     for results in map(iter, find_errors(texts())):
-        for step in waiting.popleft():
+        batch = waiting.popleft()
+        for step in batch:
             if isinstance(step, _Piece):
                 located = (step.prose.locate(error, step.section.text) for error in next(results))
                 step.section.errors += without_repeats(filter(None, located))
-                on_progress(step.n_bytes)
             else:
                 yield step
+        on_progress(sum(step.n_bytes for step in batch if isinstance(step, _Piece)))
 
 
 def _steps(documents: Iterable[Document]) -> Iterator[_Piece | Outcome]:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import re
+import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -85,6 +86,7 @@ _worker_finder: Finder
 def _keep(finder: Finder) -> None:
     global _worker_finder
     _worker_finder = finder
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
 
 
 def _find(texts: list[str]) -> Errors:

@@ -47,7 +47,14 @@ def proofread(
     refused = None
     total = sum(document.size for document in documents) or None
     bar = tqdm(
-        total=total, unit="B", unit_scale=True, delay=PROGRESS_DELAY, leave=False, disable=None
+        total=total,
+        miniters=0,
+        mininterval=0,
+        unit="B",
+        unit_scale=True,
+        delay=PROGRESS_DELAY,
+        leave=False,
+        disable=None,
     )
 
     def say(document: Document, message: str) -> None:
@@ -58,8 +65,11 @@ def proofread(
         tally.n_problems += 1
         say(document, consequence + str(getattr(cause, "strerror", None) or cause))
 
+    def advance(n_bytes: float) -> None:
+        bar.update(int(n_bytes))
+
     with bar:
-        for outcome in check_documents(documents, find_errors, bar.update):
+        for outcome in check_documents(documents, find_errors, advance):
             if isinstance(outcome, Problem):
                 complain(outcome.document, outcome.cause)
             elif isinstance(outcome, Section):

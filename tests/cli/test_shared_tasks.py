@@ -25,3 +25,9 @@ def test_files_of_another_kind_are_refused(cli, check, write):
     essay = write("essay.txt", "天气很好。\n")
     assert "expected `(pid=ID) text`" in check(essay, "--format", "cged").stderr
     assert cli("score", essay, essay, "--format", "cged").exit_code == 2
+
+
+def test_a_damaged_character_counts_as_one(check, write):
+    inputs = write("input.txt", b"1\t\xe4\xbd" + "，他己经走了。\n".encode())
+    assert "--encoding utf-8" in check(inputs, "--format", "sighan").stderr
+    assert check(inputs, "--format", "sighan", "--encoding", "utf-8").stdout == "1, 4, 已\n"

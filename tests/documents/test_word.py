@@ -84,3 +84,15 @@ def test_damage_is_an_input_error(data, part, content):
                 new.writestr(name, content if name == part else old.read(name))
     with pytest.raises(InputError, match="damaged"):
         open_word(output.getvalue())
+
+
+def test_a_text_box_is_read_once_and_on_its_own():
+    box = "<w:txbxContent><w:p><w:r><w:t>框</w:t></w:r></w:p></w:txbxContent>"
+    paragraph = f"""<w:p {nsdecls("w")}
+    xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">
+    <w:r><w:t>甲</w:t><mc:AlternateContent><mc:Choice>{box}</mc:Choice>
+    <mc:Fallback>{box}</mc:Fallback></mc:AlternateContent><w:t>乙</w:t></w:r></w:p>"""
+    document = docx.Document()
+    document.element.body.insert(0, parse_xml(paragraph))
+    lines = ["".join(text for _, text in contents(p)) for p in paragraphs(document)]
+    assert lines == ["甲乙", "框"]
