@@ -1,5 +1,6 @@
 """The `spacy-cscerr` command."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -7,12 +8,16 @@ from typer.core import TyperGroup
 
 from ..about import __version__
 from ..errors import CscerrError
+from .add_tagger import add_tagger
 from .assemble import assemble, bundle
 from .check import check
 from .convert import convert
+from .convert_paper import convert_paper
 from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
+from .evaluate_sounds import evaluate_sounds
+from .pretrain import pretrain
 from .score import score
 
 
@@ -58,5 +63,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (check, score, convert, evaluate, assemble, bundle, corrupt, error_tables):
-    app.command()(command)
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Proofreading": [check],
+    "Data": [convert, convert_paper, corrupt, error_tables],
+    "Training": [pretrain, add_tagger, assemble, bundle],
+    "Scoring": [evaluate, evaluate_sounds, score],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
