@@ -63,11 +63,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-PANELS: dict[str, list[Callable[..., None]]] = {
-    "Proofreading": [check],
-    "Data": [convert, convert_paper, corrupt, error_tables],
-    "Training": [pretrain, add_tagger, assemble, bundle],
-    "Scoring": [evaluate, evaluate_sounds, score],
+PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Proofreading": (check,),
+    "Data": (convert, convert_paper, corrupt, error_tables),
+    "Training": (pretrain, add_tagger, assemble, bundle),
+    "Scoring": (evaluate, evaluate_sounds, score),
 }
 for panel, commands in PANELS.items():
     for command in commands:
