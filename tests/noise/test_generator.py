@@ -125,3 +125,11 @@ def test_bad_settings_are_refused(options):
 def test_a_bare_string_is_refused():
     with pytest.raises(InputError, match="list of texts"):
         ErrorGenerator().corrupt(SENTENCES[0])
+
+
+def test_a_reseeded_generator_repeats_a_new_one():
+    texts = ["这个问题非常复杂，我们在办公室讨论了很久。"] * 50
+    used = ErrorGenerator(seed=1)
+    used.corrupt(texts)
+    used.reseed(2)
+    assert used.corrupt(texts) == ErrorGenerator(seed=2).corrupt(texts)

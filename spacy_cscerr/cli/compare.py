@@ -1,0 +1,41 @@
+"""`spacy-cscerr compare`: a pipeline's scores beside those of the one that it started from."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+
+SHOWN = {
+    "spelling": ("char_p", "char_r", "char_f", "fpr"),
+    "grammar": ("identification_f", "position_f", "fpr"),
+}
+
+
+def compare(
+    folder: Annotated[Path, typer.Argument(help="Holds spelling/*.jsonl and grammar/*.jsonl.")],
+    model: Annotated[str, typer.Argument(help="The new pipeline.")],
+    before: Annotated[str, typer.Option(help="The old one; else the bundled weights.")] = "",
+    output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
+) -> None:
+    """Score two pipelines on the sets in a folder, such as corpus/adapt/dev."""
+    from ..corpus.jsonl import read_passages
+    from ..pipeline.evaluation import evaluate_passages
+    from ..pipeline.loading import error_pipes, load_pipeline
+
+    old, new = load_pipeline(before), load_pipeline(model)
+    report = {}
+    for task in (task for task in error_pipes(new) if task in error_pipes(old)):
+        for file in sorted(folder.glob(f"{task}/*.jsonl")):
+            passages, name = list(read_passages(file)), f"{task}/{file.stem}"
+            [was], [now] = (evaluate_passages(nlp, task, passages).values() for nlp in (old, new))
+            report[name] = {"before": was, "after": now}
+            shown = "  ".join(f"{key} {was[key]:.3f} -> {now[key]:.3f}" for key in SHOWN[task])
+            typer.echo(f"{name:<19} {shown}")
+    if not report:
+        raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for both pipelines.")
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(json.dumps(report, indent=2) + "\n", "utf-8")
