@@ -52,12 +52,12 @@ def build_fusion_lattice_lstm_crf_v1(
 def build_window_bilstm_v1(
     *,
     window_size: int = 7,
-    word_width: int = 32,
+    word_width: int = 64,
     tag_width: int = 16,
     hidden_width: int = 32,
     dense_width: int = 32,
     separate_word_order: bool = False,
-    positive_weight: float = 5.0,
+    positive_weight: float = 3.0,
     min_word_count: int = 2,
 ) -> Model:
     """Huang and Wang's Bi-LSTM taggers. They read the words and tags of earlier components."""

@@ -19,7 +19,7 @@ class WindowBiLSTMShape:
     """The paper gives only the window. `hidden_width` is that of one direction of one tagger."""
 
     window_size: int = 7
-    word_width: int = 32
+    word_width: int = 64
     tag_width: int = 16
     hidden_width: int = 32
     dense_width: int = 32

@@ -1,11 +1,12 @@
 """The papers' data: what goes into training, and what is kept out."""
 
 from functools import cache
-from random import Random
+from random import Random, seed
 
 import spacy
 
 from spacy_cscerr.corpus.annotation import annotated, typo
+from spacy_cscerr.corpus.batching import build_shuffled_batches_v1
 from spacy_cscerr.corpus.paper_conversion import convert_cged16, convert_sighan
 from spacy_cscerr.corpus.paper_splits import split_cged16, split_sighan
 from spacy_cscerr.types import Passage, TextError
@@ -74,3 +75,14 @@ def test_the_conversions_write_what_the_configs_and_evaluate_read(tmp_path):
         *(f"{track}/{part}.spacy" for track in ("tocfl", "hsk") for part in ("train", "dev")),
         *(f"{track}/test/grammar/cged16_{track}.jsonl" for track in ("tocfl", "hsk")),
     }
+
+
+def test_batches_hold_similar_lengths_and_come_in_random_order():
+    seed(0)
+    rows = ["x" * length for length in range(1, 21)] * 10
+    batches = build_shuffled_batches_v1(40)(rows)
+    assert sorted(row for batch in batches for row in batch) == sorted(rows)
+    longest = [max(map(len, batch)) for batch in batches]
+    padded = [length * len(batch) for length, batch in zip(longest, batches, strict=True)]
+    assert max(padded) <= 40 and sum(padded) < 1.05 * sum(map(len, rows))
+    assert longest != sorted(longest)
