@@ -1,5 +1,8 @@
 """The endless training data, as numbered pools of batches."""
 
+import multiprocessing
+import os
+import threading
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
@@ -67,6 +70,7 @@ class Pools(Dataset[list[Example]]):
             sampler=count(pool),
             collate_fn=list,  # arrays travel by pipe; tensors would need much shared memory
             num_workers=n_workers,
+            worker_init_fn=_end_with_parent,
             prefetch_factor=1 if n_workers else None,
             pin_memory=for_gpu,  # its thread also reads that pipe while the steps go on
         )
@@ -86,6 +90,17 @@ class Pools(Dataset[list[Example]]):
             own = [text for text, chosen in zip(texts, drawn, strict=True) if chosen is generator]
             passages += generator.corrupt(own)
         return passages
+
+
+def _end_with_parent(_: int) -> None:
+    """After a killed run, a worker would wait for ever to hand over its last pool."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _vary(text: str, random: Random) -> str:

@@ -10,7 +10,7 @@ from spacy_cscerr import InputError
 from spacy_cscerr.cli.error_tables import error_tables
 from spacy_cscerr.cli.prepare_text import prepare_text
 from spacy_cscerr.cli.pretrain import Optimizer, pretrain
-from spacy_cscerr.models import lattice
+from spacy_cscerr.models import folders
 from spacy_cscerr.models.folders import ENCODER, read_network
 from spacy_cscerr.noise import ErrorTables
 from spacy_cscerr.pretraining import run
@@ -102,7 +102,7 @@ def test_continuing_keeps_the_vocabulary_and_what_was_learnt(text, tables, encod
 def test_training_from_own_text_reads_nothing_bundled(
     text, tables, encoder, tmp_path, monkeypatch, task, pipe
 ):
-    monkeypatch.setattr(lattice, "BUNDLED", tmp_path / "absent")
+    monkeypatch.setattr(folders, "BUNDLED", tmp_path / "absent")
     monkeypatch.delattr(ErrorTables, "bundled")
     prepare_text(text, tmp_path / "corpus", tables=tables)
     overrides = {
