@@ -114,7 +114,7 @@ def _count_removed(name: str, read: list[str], kept: list[str], log: Log) -> dic
     n_chars, n_chars_kept = sum(map(len, read)), sum(map(len, kept))
     log(
         f"{name:<28}{n_overlapping:>7,} of {len(read):>7,} passages overlap a dev or test set;"
-        f" {1 - n_chars_kept / max(n_chars, 1):5.1%} of the characters removed"
+        f" {(n_chars - n_chars_kept) / max(n_chars, 1):5.1%} of the characters removed"
     )
     return {
         "passages_read": len(read),

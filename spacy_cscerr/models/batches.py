@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..text.vocab import BOS, EOS, PAD, Vocabulary
 from ..text.windows import Window
 
+MAX_REPEAT = 4
 KERNEL_ROWS = 6  # the int8 kernels multiply this many rows at once
 
 
@@ -33,6 +34,17 @@ class Batch:
         ending, starting = vocabulary.match_words(self.chars)
         in_text = self.in_text[..., None].astype(np.float32)
         self.inputs: tuple[NDArray[Any], ...] = self.chars, ending, starting, in_text, self.lengths
+
+    def mark_repeats(self) -> NDArray[np.float32]:
+        """(steps, batch, 8): 1 in the first and in the second copy of 1 to 4 doubled characters."""
+        marks = np.zeros((*self.chars.shape, MAX_REPEAT, 2), np.float32)
+        for size in range(1, MAX_REPEAT + 1):
+            recurs = (self.chars[:-size] == self.chars[size:]) & self.is_han[size:]
+            for step, row in np.argwhere(recurs).tolist():
+                if recurs[step : step + size, row].sum() == size:
+                    marks[step : step + size, row, size - 1, 0] = 1
+                    marks[step + size : step + 2 * size, row, size - 1, 1] = 1
+        return marks.reshape(*self.chars.shape, -1)
 
 
 def group_by_length(lengths: Sequence[int], n_positions: int) -> Iterator[list[int]]:

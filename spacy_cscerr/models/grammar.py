@@ -45,8 +45,11 @@ class LatticeGrammar(LatticeChecker):
     network_class = PhraseTagger
     tags = PRETRAINED_AS
 
+    def inputs(self, batch: Batch) -> tuple[Any, ...]:
+        return *batch.inputs, batch.mark_repeats()
+
     def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
-        logits, *arrays = run("forward", *batch.inputs)
+        logits, *arrays = run("forward", *self.inputs(batch))
         tags = sigmoid(logits)
         spans = decode_spans(batch, tags, threshold)
         phrases = self._write_phrases(batch, run, States(*arrays), spans)

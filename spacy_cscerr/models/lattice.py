@@ -21,7 +21,7 @@ from ..text.windows import Window, split_windows
 from ..types import TextError
 from .batches import Batch, group_by_length
 from .checker import Checker, Errors, GetGold
-from .folders import ENCODER, read_bundled, read_network
+from .folders import ENCODER, read_bundled, read_network, split_tables
 from .runners import Int8Runner, Runner, TorchRunner
 from .weights import Weights
 
@@ -62,9 +62,14 @@ class LatticeChecker(Checker):
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
         """The loss summed over positions, given each window's errors as positions in it."""
 
+    def inputs(self, batch: Batch) -> tuple[Any, ...]:
+        """The arguments of the network's `forward`."""
+        return batch.inputs
+
     def get_weights(self) -> Weights:
         if self._is_network_newer:
-            self._weights = self._stored | Weights.from_module(self._network, {})
+            _, trained = split_tables(Weights.from_module(self._network, {}))
+            self._weights = self._stored | trained
             self._is_network_newer = False
         return self._stored
 
@@ -150,7 +155,7 @@ class LatticeChecker(Checker):
             for group in group_by_length(lengths, TRAINING_POSITIONS):
                 batch = Batch([windows[i] for i in group], self.vocabulary)
                 local = [_errors_in(windows[i], gold[owners[i]]) for i in group]
-                tags, *states = network(*map(self.tensor, batch.inputs))
+                tags, *states = network(*map(self.tensor, self.inputs(batch)))
                 total = total + self.batch_loss(batch, local, tags.float(), States(*states))
         return total / max(1, sum(lengths))
 

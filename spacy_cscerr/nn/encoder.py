@@ -111,7 +111,13 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(sizes.top_width)
 
     def forward(
-        self, chars: Tensor, ending: Tensor, starting: Tensor, in_text: Tensor, lengths: Tensor
+        self,
+        chars: Tensor,
+        ending: Tensor,
+        starting: Tensor,
+        in_text: Tensor,
+        lengths: Tensor,
+        hints: Tensor | None = None,
     ) -> States:
         """
         Args:
@@ -119,6 +125,7 @@ class Encoder(nn.Module):
             ending, starting: (steps, batch, N_WORD_LENGTHS): the words that end and start there.
             in_text: (steps, batch, 1): 1 between BOS and EOS, else 0.
             lengths: (batch,), with BOS and EOS.
+            hints: (steps, batch, top_width): a task's own features, for the layers above the towers.
         """
         tables = self.tables
         written = tables.fuse(chars)
@@ -132,6 +139,8 @@ class Encoder(nn.Module):
         bias = F.embedding(chars, torch.unsqueeze(tables.output.bias, 1))
         fit = torch.sum(agreement, -1, keepdim=True) + bias
         hidden = self.join(torch.cat([upto, onward, agreement, fit * 0.25], -1))
+        if hints is not None:
+            hidden = hidden + hints
         for layer in self.top:
             hidden = layer(hidden, lengths)
         return States(self.norm(hidden), expected, written, left, onward)

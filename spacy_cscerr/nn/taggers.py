@@ -7,6 +7,9 @@ from torch.nn import functional as F
 from .encoder import Encoder, Sizes, States
 from .layers import Linear, mlp
 
+N_REPEAT_MARKS = 8
+REPEAT_GAIN = 10.0  # lets so rare a feature be learnt within a short fine-tuning
+
 
 class Tagger(nn.Module):
     """Tags each position, and names the right character for a wrong one."""
@@ -22,11 +25,9 @@ class Tagger(nn.Module):
         n_inputs = sizes.top_width + sizes.char_width + sizes.fused_width
         self.fix = mlp(n_inputs, 2 * sizes.top_width, sizes.char_width)
 
-    def forward(
-        self, chars: Tensor, ending: Tensor, starting: Tensor, in_text: Tensor, lengths: Tensor
-    ) -> tuple[Tensor, ...]:
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         """The arguments of `Encoder` to tag logits, (steps, batch, n_tags), then the `States`."""
-        states: States = self.encoder(chars, ending, starting, in_text, lengths)
+        states: States = self.encoder(*inputs)
         return (self.tag(states.hidden), *states)
 
     def replace(self, hidden: Tensor, expected: Tensor, written: Tensor) -> Tensor:
@@ -48,13 +49,23 @@ class GapTagger(Tagger):
 
 
 class PhraseTagger(GapTagger):
-    """Also goes on from the first character of a suggestion to its end."""
+    """Also sees doubled text, and goes on from the first character of a suggestion to its end."""
 
     def __init__(self, sizes: Sizes, n_tags: int) -> None:
         super().__init__(sizes, n_tags)
         n_inputs = sizes.top_width + 2 * sizes.tower_width + 3 * sizes.char_width
         self.follow = mlp(n_inputs, sizes.top_width, sizes.char_width)
         self.finish = mlp(n_inputs, sizes.top_width // 4, 1)
+        self.repeats = nn.Linear(N_REPEAT_MARKS, sizes.top_width)
+        nn.init.zeros_(self.repeats.weight)
+        nn.init.zeros_(self.repeats.bias)
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        """As `Tagger`, with a last input, (steps, batch, N_REPEAT_MARKS), that marks doubled text.
+
+        An LSTM has no easy way to see that two characters are the same one.
+        """
+        return super().forward(*inputs[:-1], self.repeats(inputs[-1] * REPEAT_GAIN))
 
     def extend(
         self, hidden: Tensor, left: Tensor, onward: Tensor, expected: Tensor, chars: Tensor

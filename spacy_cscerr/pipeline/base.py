@@ -21,7 +21,7 @@ from ..tokens.annotate import get_gold_errors, set_errors
 from ..types import SELECTION, SPELLING, Task
 from .term_settings import IgnoreSetting, ReplacementsSetting, TermSettings
 
-TERMS = "terms.json"
+SETTINGS = "settings.json"
 
 
 class ErrorPipe(TrainablePipe):
@@ -40,7 +40,7 @@ class ErrorPipe(TrainablePipe):
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in `cfg`: `from_disk` restores that, which would undo an override in `spacy.load`.
-        self.threshold = threshold
+        self.threshold = self._configured_threshold = threshold
         self.term_settings = TermSettings(ignore, replacements)
         self.cfg: dict[str, Any] = {}
         if not model.shims or getattr(self.checker, "task", None) != self.task:
@@ -131,20 +131,30 @@ class ErrorPipe(TrainablePipe):
         self.checker.weights_changed()
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        terms = self.term_settings.to_json()
+        settings = self._get_settings()
         super().to_disk(path, exclude=exclude)
-        srsly.write_json(Path(path, TERMS), terms)
+        srsly.write_json(Path(path, SETTINGS), settings)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
-        if Path(path, TERMS).exists():
-            self.term_settings.restore(srsly.read_json(Path(path, TERMS)))
+        if Path(path, SETTINGS).exists():
+            self._restore_settings(srsly.read_json(Path(path, SETTINGS)))
         return super().from_disk(path, exclude=exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         parts = srsly.msgpack_loads(super().to_bytes(exclude=exclude))
-        return srsly.msgpack_dumps(parts | {TERMS: srsly.json_dumps(self.term_settings.to_json())})
+        return srsly.msgpack_dumps(parts | {SETTINGS: srsly.json_dumps(self._get_settings())})
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
-        if terms := srsly.msgpack_loads(bytes_data).get(TERMS):
-            self.term_settings.restore(srsly.json_loads(terms))
+        if settings := srsly.msgpack_loads(bytes_data).get(SETTINGS):
+            self._restore_settings(srsly.json_loads(settings))
         return super().from_bytes(bytes_data, exclude=exclude)
+
+    def _get_settings(self) -> dict[str, Any]:
+        threshold = {"configured": self._configured_threshold, "value": self.threshold}
+        return {"threshold": threshold, "terms": self.term_settings.to_json()}
+
+    def _restore_settings(self, saved: dict[str, Any]) -> None:
+        """Take what was assigned before saving, unless the config has since been overridden."""
+        if saved["threshold"]["configured"] == self._configured_threshold:
+            self.threshold = saved["threshold"]["value"]
+        self.term_settings.restore(saved["terms"])

@@ -20,10 +20,13 @@ IS_ERROR = "is_error"
 
 
 def get_errors(doc: Doc, task: Task) -> list[TextError]:
+    length = doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
     return sorted(
         TextError(key[2] + start, key[2] + end, label, score, list(suggestions), confident)
         for key in _keys(doc, STORE[task])
         for start, end, label, score, suggestions, confident in doc.user_data[key] or ()
+        # `Span.as_doc` also copies the values of the tokens outside the span.
+        if 0 <= key[2] < length and key[2] + end <= length
     )
 
 
