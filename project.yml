@@ -1,6 +1,43 @@
+title: "spacy_cscerr"
+description: "Train, score and package the spelling detector and the grammar diagnoser."
+
 vars:
   # A web address or a local folder, laid out as <owner>/<repo>/<commit>/<path>.
   mirror: "https://raw.githubusercontent.com"
+  # A folder of correct text, a passage a line. It brings false alarms down.
+  text: ""
+  # A file of your own wrong<TAB>right lines, or JSON lines, to train on too.
+  pairs: ""
+  encoder: "assets/encoder"
+  gpu_id: -1
+  # The pipeline installs as zh_NAME.
+  name: "cscerr"
+  version: "0.1.0"
+  build: "wheel"
+
+  # A pipeline that gives the Bi-LSTM diagnoser its words and tags.
+  tagger: "zh_core_web_sm"
+
+  # Your correct text, for `adapt`, `pretrain` and `own-text`: a folder or a file, a passage a line.
+  my_text: "my_text"
+  # Your wrong<TAB>right lines, on which `adapt` only scores.
+  my_pairs: ""
+  # The adapted pipeline installs as zh_NAME.
+  adapt_name: "cscerr_adapted"
+  adapt_spelling_steps: 1400
+  adapt_grammar_steps: 200
+  # Pretraining ends after this many positions, or after this many minutes unless that is 0.
+  pretrain_positions: 2000000000
+  pretrain_minutes: 0
+  # An encoder to continue from, such as assets/encoder.
+  pretrain_start: ""
+  # More options of `spacy-cscerr pretrain`, such as "--dev corpus/dev/spelling".
+  pretrain_options: ""
+  # For look-alike typos in `own-text`; "" does without them.
+  own_tables_options: "--strokes assets/corpora/resources/strokes.txt"
+  own_steps: 4000
+
+directories: ["assets", "corpus", "training", "metrics", "packages"]
 
 assets:
   - dest: "assets/corpora/sighan13/sample_wrong.txt"
@@ -223,3 +260,324 @@ assets:
     description: "SIGHAN13 sets of look-alike characters"
     url: "${vars.mirror}/NYCU-NLP/SIGHAN-CSC/d4596e2ea5e1bf997a8ac65379103618d6a476cd/sighan7csc_release1.0/ConfusionSet/Bakeoff2013_CharacterSet_SimilarShape.txt"
     checksum: "b55bd9e0b668ea5b830b23954369897b"
+
+workflows:
+  train:
+    - convert
+    - train-spelling
+    - train-grammar
+    - assemble
+    - evaluate
+  paper-fl-lstm-crf:
+    - convert-fl-lstm-crf
+    - train-fl-lstm-crf
+    - evaluate-fl-lstm-crf
+    - package-fl-lstm-crf
+  paper-fl-lstm-crf-ablations:
+    - convert-fl-lstm-crf
+    - train-fl-lstm-crf-ablations
+    - evaluate-fl-lstm-crf-ablations
+  paper-bilstm:
+    - convert-bilstm
+    - train-bilstm
+    - evaluate-bilstm
+    - package-bilstm
+  paper-bilstm-variants:
+    - convert-bilstm
+    - train-bilstm-variants
+    - evaluate-bilstm-variants
+  adapt:
+    - adapt-prepare
+    - adapt-spelling
+    - adapt-grammar
+    - adapt-compare
+    - adapt-package
+  pretrain:
+    - pretrain-encoder
+  own-text:
+    - own-tables
+    - own-pretrain
+    - own-train
+
+commands:
+  - name: convert
+    help: "Verify the corpora, convert them and remove what overlaps a dev or test set"
+    script:
+      - "python -m spacy_cscerr convert assets/corpora corpus --text '${vars.text}' --pairs '${vars.pairs}'"
+    # It is quick, and `deps` can't list inputs that are optional.
+    no_skip: true
+
+  - name: train-spelling
+    help: "Fine-tune the spelling model from the pretrained encoder"
+    script:
+      - "python -m spacy train configs/spelling.cfg --output training/spelling --gpu-id ${vars.gpu_id} --paths.encoder '${vars.encoder}'"
+    deps: ["configs/spelling.cfg", "corpus/train", "corpus/dev/spelling", "${vars.encoder}"]
+    outputs: ["training/spelling/model-last"]
+
+  - name: train-grammar
+    help: "Fine-tune the grammar model from the pretrained encoder"
+    script:
+      - "python -m spacy train configs/grammar.cfg --output training/grammar --gpu-id ${vars.gpu_id} --paths.encoder '${vars.encoder}'"
+    deps: ["configs/grammar.cfg", "corpus/train", "corpus/dev/grammar", "${vars.encoder}"]
+    outputs: ["training/grammar/model-last"]
+
+  - name: assemble
+    help: "Join both components into one pipeline with int8 weights"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/spelling/model-last training/grammar/model-last --name ${vars.name}"
+    deps: ["training/spelling/model-last", "training/grammar/model-last"]
+    outputs: ["training/pipeline"]
+
+  - name: evaluate
+    help: "Score that pipeline on the test sets"
+    script:
+      - "python -m spacy_cscerr evaluate corpus/test --model training/pipeline --output metrics/test.json"
+    deps: ["training/pipeline", "corpus/test"]
+    outputs: ["metrics/test.json"]
+
+  - name: package
+    help: "Build that pipeline as an installable spaCy model"
+    script:
+      - "python -m spacy package training/pipeline packages --version ${vars.version} --build ${vars.build} --force"
+    deps: ["training/pipeline"]
+    outputs_no_cache: ["packages/zh_${vars.name}-${vars.version}"]
+
+  - name: bundle
+    help: "Make that pipeline's weights the ones that ship with spacy_cscerr"
+    script:
+      - "python -m spacy_cscerr bundle training/pipeline spacy_cscerr/weights"
+    deps: ["training/pipeline"]
+    no_skip: true
+
+  - name: error-tables
+    help: "Count the error tables that ship with spacy_cscerr; convert with `text` first"
+    script:
+      - "python -m spacy_cscerr error-tables corpus/train/text spacy_cscerr/noise/error_tables.zip --learner corpus/train/spelling/sighan.jsonl --learner corpus/train/grammar/hsk.jsonl --learner corpus/train/grammar/learner.jsonl --learner corpus/train/grammar/tocfl.jsonl --learner corpus/train/grammar/tocfl_essays.jsonl --native corpus/train/spelling/cscd_ns.jsonl --native corpus/train/spelling/ecspell.jsonl --native corpus/train/spelling/native.jsonl --native corpus/train/grammar/native.jsonl --strokes assets/corpora/resources/strokes.txt --shapes assets/corpora/resources/similar_shapes.txt"
+    deps: ["corpus/train"]
+    no_skip: true
+
+  - name: "convert-fl-lstm-crf"
+    help: "Write the SIGHAN split of the fusion lattice paper"
+    script:
+      - "python -m spacy_cscerr convert-paper fl-lstm-crf assets/corpora corpus/papers"
+    deps:
+      - "assets/corpora"
+    outputs:
+      - "corpus/papers/sighan"
+
+  - name: "train-fl-lstm-crf"
+    help: "Train the FL-LSTM-CRF from scratch"
+    script:
+      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/fl_lstm_crf"
+    deps:
+      - "configs/paper_fl_lstm_crf.cfg"
+      - "corpus/papers/sighan"
+    outputs:
+      - "training/papers/fl_lstm_crf/model-best"
+
+  - name: "evaluate-fl-lstm-crf"
+    help: "Score the FL-LSTM-CRF on SIGHAN15, and by kind of typo"
+    script:
+      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/fl_lstm_crf/model-best --output metrics/papers/fl_lstm_crf.json"
+      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/fl_lstm_crf/model-best --output metrics/papers/fl_lstm_crf_sounds.json"
+    deps:
+      - "corpus/papers/sighan"
+      - "training/papers/fl_lstm_crf/model-best"
+    outputs:
+      - "metrics/papers/fl_lstm_crf.json"
+      - "metrics/papers/fl_lstm_crf_sounds.json"
+
+  - name: "package-fl-lstm-crf"
+    help: "Build the wheel zh_cscerr_fl_lstm_crf"
+    script:
+      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version 0.1.0 --build wheel --force"
+    deps:
+      - "training/papers/fl_lstm_crf/model-best"
+    outputs:
+      - "packages/zh_cscerr_fl_lstm_crf-0.1.0"
+
+  - name: "train-fl-lstm-crf-ablations"
+    help: "Train the L-LSTM-CRF and the LSTM-CRF from scratch"
+    script:
+      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/l_lstm_crf --components.spelling_detector.model.use_pinyin false"
+      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/lstm_crf --components.spelling_detector.model.use_pinyin false --components.spelling_detector.model.use_words false"
+    deps:
+      - "configs/paper_fl_lstm_crf.cfg"
+      - "corpus/papers/sighan"
+    outputs:
+      - "training/papers/l_lstm_crf/model-best"
+      - "training/papers/lstm_crf/model-best"
+
+  - name: "evaluate-fl-lstm-crf-ablations"
+    help: "Score the L-LSTM-CRF and the LSTM-CRF on SIGHAN15, and by kind of typo"
+    script:
+      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/l_lstm_crf/model-best --output metrics/papers/l_lstm_crf.json"
+      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/l_lstm_crf/model-best --output metrics/papers/l_lstm_crf_sounds.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/lstm_crf/model-best --output metrics/papers/lstm_crf.json"
+      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/lstm_crf/model-best --output metrics/papers/lstm_crf_sounds.json"
+    deps:
+      - "corpus/papers/sighan"
+      - "training/papers/l_lstm_crf/model-best"
+      - "training/papers/lstm_crf/model-best"
+    outputs:
+      - "metrics/papers/l_lstm_crf.json"
+      - "metrics/papers/l_lstm_crf_sounds.json"
+      - "metrics/papers/lstm_crf.json"
+      - "metrics/papers/lstm_crf_sounds.json"
+
+  - name: "convert-bilstm"
+    help: "Segment and tag the TOCFL and HSK tracks of the Bi-LSTM paper"
+    script:
+      - "python -m spacy_cscerr convert-paper bilstm assets/corpora corpus/papers --tagger '${vars.tagger}'"
+    deps:
+      - "assets/corpora"
+    outputs:
+      - "corpus/papers/tocfl"
+      - "corpus/papers/hsk"
+
+  - name: "train-bilstm"
+    help: "Train both tracks' Bi-LSTM diagnosers from scratch"
+    script:
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_3"
+      - "python -m spacy_cscerr add-tagger training/papers/tocfl_3/model-last training/papers/tocfl_3/pipeline --tagger '${vars.tagger}'"
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_3 --paths.corpus corpus/papers/hsk --training.max_steps 2000"
+      - "python -m spacy_cscerr add-tagger training/papers/hsk_3/model-last training/papers/hsk_3/pipeline --tagger '${vars.tagger}'"
+    deps:
+      - "configs/paper_bilstm.cfg"
+      - "corpus/papers/tocfl"
+      - "corpus/papers/hsk"
+    outputs:
+      - "training/papers/tocfl_3/pipeline"
+      - "training/papers/hsk_3/pipeline"
+
+  - name: "evaluate-bilstm"
+    help: "Score both tracks' Bi-LSTM diagnosers on CGED16"
+    script:
+      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_3/pipeline --output metrics/papers/tocfl_3.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_3/pipeline --output metrics/papers/hsk_3.json"
+    deps:
+      - "corpus/papers/tocfl"
+      - "corpus/papers/hsk"
+      - "training/papers/tocfl_3/pipeline"
+      - "training/papers/hsk_3/pipeline"
+    outputs:
+      - "metrics/papers/tocfl_3.json"
+      - "metrics/papers/hsk_3.json"
+
+  - name: "package-bilstm"
+    help: "Build the wheels zh_cscerr_bilstm_tocfl and zh_cscerr_bilstm_hsk"
+    script:
+      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version 0.1.0 --build wheel --force"
+      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version 0.1.0 --build wheel --force"
+    deps:
+      - "training/papers/tocfl_3/pipeline"
+      - "training/papers/hsk_3/pipeline"
+    outputs:
+      - "packages/zh_cscerr_bilstm_tocfl-0.1.0"
+      - "packages/zh_cscerr_bilstm_hsk-0.1.0"
+
+  - name: "train-bilstm-variants"
+    help: "Train the other positive weights and a separate W tagger from scratch"
+    script:
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_2 --components.grammar_diagnoser.model.positive_weight 2"
+      - "python -m spacy_cscerr add-tagger training/papers/tocfl_2/model-last training/papers/tocfl_2/pipeline --tagger '${vars.tagger}'"
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_4 --components.grammar_diagnoser.model.positive_weight 4"
+      - "python -m spacy_cscerr add-tagger training/papers/tocfl_4/model-last training/papers/tocfl_4/pipeline --tagger '${vars.tagger}'"
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_separate --components.grammar_diagnoser.model.separate_word_order true"
+      - "python -m spacy_cscerr add-tagger training/papers/tocfl_separate/model-last training/papers/tocfl_separate/pipeline --tagger '${vars.tagger}'"
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_2 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 2"
+      - "python -m spacy_cscerr add-tagger training/papers/hsk_2/model-last training/papers/hsk_2/pipeline --tagger '${vars.tagger}'"
+      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_4 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 4"
+      - "python -m spacy_cscerr add-tagger training/papers/hsk_4/model-last training/papers/hsk_4/pipeline --tagger '${vars.tagger}'"
+    deps:
+      - "configs/paper_bilstm.cfg"
+      - "corpus/papers/tocfl"
+      - "corpus/papers/hsk"
+    outputs:
+      - "training/papers/tocfl_2/pipeline"
+      - "training/papers/tocfl_4/pipeline"
+      - "training/papers/tocfl_separate/pipeline"
+      - "training/papers/hsk_2/pipeline"
+      - "training/papers/hsk_4/pipeline"
+
+  - name: "evaluate-bilstm-variants"
+    help: "Score the other positive weights and a separate W tagger on CGED16"
+    script:
+      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_2/pipeline --output metrics/papers/tocfl_2.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_4/pipeline --output metrics/papers/tocfl_4.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_separate/pipeline --output metrics/papers/tocfl_separate.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_2/pipeline --output metrics/papers/hsk_2.json"
+      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_4/pipeline --output metrics/papers/hsk_4.json"
+    deps:
+      - "corpus/papers/tocfl"
+      - "corpus/papers/hsk"
+      - "training/papers/tocfl_2/pipeline"
+      - "training/papers/tocfl_4/pipeline"
+      - "training/papers/tocfl_separate/pipeline"
+      - "training/papers/hsk_2/pipeline"
+      - "training/papers/hsk_4/pipeline"
+    outputs:
+      - "metrics/papers/tocfl_2.json"
+      - "metrics/papers/tocfl_4.json"
+      - "metrics/papers/tocfl_separate.json"
+      - "metrics/papers/hsk_2.json"
+      - "metrics/papers/hsk_4.json"
+
+  # The steps that read `my_text` list no outputs, so that they are never skipped.
+  - name: adapt-prepare
+    help: "Split your text, hold some out, and copy general data beside it"
+    script:
+      - "python -m spacy_cscerr prepare-text '${vars.my_text}' corpus/adapt --general corpus --pairs '${vars.my_pairs}'"
+
+  - name: adapt-spelling
+    help: "Fine-tune the bundled spelling model on your text"
+    script:
+      - "python -m spacy train configs/adapt_spelling.cfg --output training/adapt/spelling --gpu-id ${vars.gpu_id} --training.max_steps ${vars.adapt_spelling_steps}"
+    deps: ["configs/adapt_spelling.cfg", "corpus/adapt/train"]
+    outputs: ["training/adapt/spelling/model-last"]
+
+  - name: adapt-grammar
+    help: "Fine-tune the bundled grammar model on your text"
+    script:
+      - "python -m spacy train configs/adapt_grammar.cfg --output training/adapt/grammar --gpu-id ${vars.gpu_id} --training.max_steps ${vars.adapt_grammar_steps}"
+    deps: ["configs/adapt_grammar.cfg", "corpus/adapt/train"]
+    outputs: ["training/adapt/grammar/model-last"]
+
+  - name: adapt-compare
+    help: "Join both adapted models, and score them beside the bundled ones"
+    script:
+      - "python -m spacy_cscerr assemble training/adapt/pipeline training/adapt/spelling/model-last training/adapt/grammar/model-last --name ${vars.adapt_name}"
+      - "python -m spacy_cscerr compare corpus/adapt/dev training/adapt/pipeline --output training/adapt/scores.json"
+    deps: ["training/adapt/spelling/model-last", "training/adapt/grammar/model-last", "corpus/adapt/dev"]
+    outputs: ["training/adapt/pipeline", "training/adapt/scores.json"]
+
+  - name: adapt-package
+    help: "Build the adapted pipeline as a wheel"
+    script:
+      - "python -m spacy package training/adapt/pipeline packages --version ${vars.version} --build wheel --force"
+    deps: ["training/adapt/pipeline"]
+    outputs_no_cache: ["packages/zh_${vars.adapt_name}-${vars.version}"]
+
+  - name: pretrain-encoder
+    help: "Pretrain a vocabulary, a lexicon and an encoder on your text, or resume that"
+    script:
+      - "python -m spacy_cscerr pretrain '${vars.my_text}' training/encoder --start '${vars.pretrain_start}' --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}"
+
+  - name: own-tables
+    help: "Count error tables from pinyin, shapes and your text alone"
+    script:
+      - "python -m spacy_cscerr error-tables '${vars.my_text}' training/own/tables.zip ${vars.own_tables_options}"
+
+  - name: own-pretrain
+    help: "Pretrain a new encoder with those tables, or resume that"
+    script:
+      - "python -m spacy_cscerr pretrain '${vars.my_text}' training/own/encoder --tables training/own/tables.zip --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}"
+
+  - name: own-train
+    help: "Train both components from that encoder on your text alone, join and score them"
+    script:
+      - "python -m spacy_cscerr prepare-text '${vars.my_text}' corpus/own --tables training/own/tables.zip --pairs '${vars.my_pairs}'"
+      - "python -m spacy train configs/adapt_spelling.cfg --output training/own/spelling --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
+      - "python -m spacy train configs/adapt_grammar.cfg --output training/own/grammar --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
+      - "python -m spacy_cscerr assemble training/own/pipeline training/own/spelling/model-last training/own/grammar/model-last --name cscerr_own"
+      - "python -m spacy_cscerr evaluate corpus/own/dev --model training/own/pipeline"

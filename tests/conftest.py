@@ -1,6 +1,8 @@
 import hashlib
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,7 +11,7 @@ import srsly
 
 from spacy_cscerr.corpus.assets import read_checksums
 
-PROJECT = Path(__file__).parents[2] / "project.yml"
+PROJECT = Path(__file__).parents[1] / "project.yml"
 
 
 @pytest.fixture(scope="session")
@@ -92,3 +94,30 @@ def sample_project(tmp_path, write):
     ]
     write("project.yml", json.dumps({"assets": assets}))
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def both():
+    """Both components with the bundled weights. Tests mustn't change it."""
+    from spacy_cscerr.pipeline.loading import load_pipeline
+
+    return load_pipeline()
+
+
+@pytest.fixture
+def run_python(tmp_path):
+    """Run Python in a fresh process, outside the checkout, and give what it prints."""
+
+    def run(*arguments, timeout=120, **environment):
+        result = subprocess.run(
+            [sys.executable, *map(str, arguments)],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    return run

@@ -1,0 +1,35 @@
+"""The F1 that int8 costs: each trained model in floating point, then as a CPU runs it.
+
+python benchmarks/int8_loss.py corpus/test training/spelling/model-last training/grammar/model-last
+"""
+
+import sys
+from pathlib import Path
+
+from spacy_cscerr.corpus.jsonl import read_passages
+from spacy_cscerr.models.runners import TorchRunner
+from spacy_cscerr.pipeline.evaluation import evaluate_passages
+from spacy_cscerr.pipeline.loading import error_pipes, load_pipeline
+
+MEASURES = {
+    "spelling": ("char_f", "strict_correction_f"),
+    "grammar": ("identification_f", "position_f"),
+}
+
+if __name__ == "__main__":
+    folder, *models = sys.argv[1:]
+    for nlp in map(load_pipeline, models):
+        for task, pipe in error_pipes(nlp).items():
+            runners = TorchRunner(pipe.checker.network), pipe.checker.runner
+            for file in sorted(Path(folder, task).glob("*.jsonl")):
+                passages, scores = list(read_passages(file)), []
+                if not any(passage.errors for passage in passages):
+                    continue
+                for pipe.checker.runner in runners:
+                    scores += evaluate_passages(nlp, task, passages).values()
+                for measure in MEASURES[task]:
+                    exact, rounded = (score[measure] for score in scores)
+                    print(
+                        f"{file.stem:<14}{measure:<22}{exact:.4f} {rounded:.4f} {rounded - exact:+.4f}",
+                        flush=True,
+                    )

@@ -1,0 +1,41 @@
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import srsly
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_assets_train_and_package_on_a_tiny_sample(sample_project, run_python, write):
+    project = srsly.read_yaml(ROOT / "project.yml")
+    mirror = sample_project / "a mirror"
+    for asset in project["assets"]:
+        source = Path(asset["url"].replace("${vars.mirror}", str(mirror)))
+        source.parent.mkdir(parents=True, exist_ok=True)
+        (sample_project / asset["dest"]).rename(source)
+        asset["checksum"] = hashlib.md5(source.read_bytes()).hexdigest()
+    srsly.write_yaml(sample_project / "project.yml", project)
+    shutil.copytree(ROOT / "configs", sample_project / "configs")
+    shutil.copytree(ROOT / "assets/encoder", sample_project / "assets/encoder")
+    write("my text/notes.txt", "图书馆周末照常开放。\n请把借阅的书按时归还。\n")
+
+    command = "-m", "spacy", "project"
+    run_python(*command, "assets", ".", "--vars.mirror", mirror)
+    quick = "--training.max_steps 2 --training.eval_frequency 2 --training.batcher.size 128"
+    settings = "--vars.text", "my text", "--vars.build", "none"
+    log = run_python(
+        *command, "run", "train", ".", *settings, timeout=240, SPACY_CONFIG_OVERRIDES=quick
+    )
+    assert "overlap a dev or test set" in log
+    scores = json.loads((sample_project / "metrics/test.json").read_text())
+    assert {"spelling/sighan15", "grammar/cged18"} <= scores.keys()
+
+    run_python(*command, "run", "package", ".", *settings)
+    package = sample_project / "packages/zh_cscerr-0.1.0"
+    assert "spacy-cscerr" in (package / "meta.json").read_text().replace("_", "-")
+    install = "--no-deps", "--no-index", "--no-build-isolation", "--target", "site"
+    run_python("-m", "pip", "install", *install, package)
+    use = "import spacy; print(ascii(spacy.load('zh_cscerr')('他己经到家了。')._.corrected))"
+    assert run_python("-c", use, PYTHONPATH="site").strip() == ascii("他已经到家了。")
