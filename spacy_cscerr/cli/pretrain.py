@@ -46,7 +46,6 @@ def pretrain(
     workers: Annotated[
         int | None, typer.Option(min=0, help="Processes that make the data; none on a CPU.")
     ] = None,
-    cuda_graphs: Annotated[bool, typer.Option(help="Record and replay a GPU's steps.")] = True,
     checkpoint_minutes: Annotated[float, typer.Option(min=0, help="Save and score so often.")] = 10,
     seed: Annotated[int, typer.Option(help="Seeds the weights and the errors.")] = 0,
     n_chars: Annotated[int | None, _size("Characters at most; 7168.", 64, 16384)] = None,
@@ -93,8 +92,6 @@ def pretrain(
     dev_sets = {file.stem: list(read_passages(file)) for file in dev_files}
     device = torch.device("cuda", gpu_id) if on_gpu else torch.device("cpu")
     run = Pretraining(text, output, recipe, device, dev_sets)
-    if on_gpu and cuda_graphs:
-        run.record_graphs()
     rate = learn_rate or (CONTINUED_RATE if start else NEW_RATE)
     schedule = Schedule(rate, positions, minutes * 60 or float("inf"))
     run.train(schedule, workers, checkpoint_minutes * 60)

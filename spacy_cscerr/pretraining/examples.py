@@ -13,7 +13,7 @@ from ..text.vocab import N_SPECIAL, PAD, Vocabulary
 from ..text.windows import Window
 from ..types import MISSING, SELECTION, SPELLING, Passage
 
-# Steps of a batch. A GPU replays one recorded graph for each, so there are few.
+# Steps of a batch. With few shapes, a GPU can reuse its memory and its kernel choices.
 WIDTHS = (*range(16, 64, 4), *range(64, 129, 8), 144)
 POSITIONS_PER_WRONG, POSITIONS_PER_GAP = 16, 48  # room for several times the usual number
 

@@ -15,7 +15,6 @@ from ..errors import ModelError
 from ..noise import ErrorGenerator, ErrorTables
 from ..types import Passage
 from .checkpoint import load_checkpoint, save_checkpoint
-from .examples import WIDTHS, encode_example
 from .pools import Pools
 from .run_folder import RunFolder
 from .scoring import score_encoder
@@ -55,10 +54,6 @@ class Pretraining:
         if folder.checkpoint.exists():
             self.progress = load_checkpoint(folder.checkpoint, self._trainer)
             tqdm.write(f"Resuming after step {self.progress.steps:,}")
-
-    def record_graphs(self) -> None:
-        vocabulary, size = self._folder.vocabulary, self._recipe.batch_positions
-        self._trainer.record_graphs(encode_example([], vocabulary, n, size) for n in WIDTHS)
 
     def train(self, schedule: Schedule, n_workers: int, checkpoint_seconds: float) -> None:
         progress, on_gpu = self.progress, self._device.type == "cuda"
