@@ -3,8 +3,6 @@
 from functools import cache
 from itertools import zip_longest
 
-from rapidfuzz.distance import Levenshtein
-
 from ..types import Passage
 from .script import is_han, to_simplified
 
@@ -21,6 +19,8 @@ def syllable_of(char: str) -> str:
 
 def compare_sounds(first: str, second: str) -> str:
     """One of `SOUND_KINDS`. Near-homophones are one letter apart, like shi and si."""
+    from rapidfuzz.distance import Levenshtein
+
     syllables = syllable_of(first), syllable_of(second)
     if not all(syllables):
         return OTHER
