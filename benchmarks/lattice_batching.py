@@ -84,7 +84,7 @@ def sentence_log_likelihood(crf: CRF, emissions: Tensor, labels: Tensor) -> Tens
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("passages", help="Training sentences, as JSON lines.")
-    parser.add_argument("--sentences", type=int, default=1000, help="How many to time.")
+    parser.add_argument("--batches", type=int, default=15, help="How many to time.")
     args = parser.parse_args()
     torch.set_num_threads(1)
     nlp, checker = spacy.blank("zh"), unwrap(build_fusion_lattice_lstm_crf_v1())
@@ -94,10 +94,12 @@ def main() -> None:
     network = checker.network
     network.dropout.p = 0.5
     optimizer = torch.optim.Adam(network.parameters())
-    chosen = random.Random(0).sample(range(len(docs)), min(args.sentences, len(docs)))
-    sample = [(row, passages[i].errors) for i in chosen for row in checker.read([docs[i]])[0]]
-    lengths = [len(row) for row, _ in sample]
-    batches = [[sample[i] for i in group] for group in group_by_length(lengths, BATCH_POSITIONS)]
+    rows = [(r, p.errors) for p, own in zip(passages, checker.read(docs), strict=True) for r in own]
+    # As in training, the batches are cut from the whole corpus.
+    groups = list(group_by_length([len(row) for row, _ in rows], BATCH_POSITIONS))
+    random.Random(0).shuffle(groups)
+    batches = [[rows[i] for i in group] for group in groups[: args.batches]]
+    lengths = [len(row) for batch in batches for row, _ in batch]
 
     def batched(batch: Sequence) -> None:
         checker.batch_loss(*map(list, zip(*batch, strict=True))).backward()
@@ -120,7 +122,7 @@ def main() -> None:
         return sum(lengths) / (time.process_time() - start)
 
     fast, slow = speed(batched), speed(transcribed)
-    print(f"{len(sample):,} sentences, {sum(lengths):,} characters, {len(batches)} batches")
+    print(f"{len(lengths):,} sentences, {sum(lengths):,} characters, {len(batches)} batches")
     print(f"batched      {fast:>8,.0f} characters a CPU second")
     print(f"transcribed  {slow:>8,.0f} characters a CPU second")
     print(f"ratio        {fast / slow:>8.1f}")
