@@ -53,19 +53,26 @@ class LatticeGrammar(LatticeChecker):
         tags = sigmoid(logits)
         spans = decode_spans(batch, tags, threshold)
         phrases = self._write_phrases(batch, run, States(*arrays), spans)
-        found: Errors = [[] for _ in batch.windows]
+        readings: dict[Any, list[tuple[Span, Suggestions]]] = {}
         for span in spans:
-            window, start, end = batch.windows[span.row], span.start - 1, span.end - 1
-            written = window.text[start:end]
+            text = batch.windows[span.row].text
+            before, written = text[: span.start - 1], text[span.start - 1 : span.end - 1]
             if span.label == WORD_ORDER:
                 suggestions = _rotations(written, tags[span.start : span.end, span.row, PIVOT])
             else:
                 suggestions = [(1.0, "")] if span.label == REDUNDANT else phrases[span]
-            suggestions = [(p, text) for p, text in suggestions if text != written]
-            confident = any(p * span.probability >= CONFIDENT_EDIT for p, _ in suggestions)
-            texts = [text for _, text in suggestions]
+            suggestions = [(p, new) for p, new in suggestions if new != written]
+            # 喜 for 喜欢 is an M and an S: what is mended the same way is one error.
+            mended = before + suggestions[0][1] + text[span.end - 1 :] if suggestions else span
+            readings.setdefault((span.row, mended), []).append((span, suggestions))
+        found: Errors = [[] for _ in batch.windows]
+        for same in readings.values():
+            p_edit = sum(span.probability * options[0][0] for span, options in same if options)
+            span, suggestions = max(same)
+            place = span.start - 1, span.end - 1, span.label
+            texts, confident = [text for _, text in suggestions], p_edit >= CONFIDENT_EDIT
             found[span.row].append(
-                window.error(start, end, span.label, span.score, texts, confident)
+                batch.windows[span.row].error(*place, span.score, texts, confident)
             )
         return found
 

@@ -37,6 +37,8 @@ def _score_edits(passages: Sequence[Passage], found: list[list[TextError]]) -> d
     """How many edits `doc._.corrected` makes, and the share that change the text as gold does."""
     n_edits = n_right = 0
     for passage, errors in zip(passages, found, strict=True):
+        if not all(error.suggestions for error in passage.errors):
+            continue  # the corpus doesn't say what is right
         answers = {
             passage.text[: error.start_char] + answer + passage.text[error.end_char :]
             for error in passage.errors

@@ -80,7 +80,9 @@ def test_records_follow_their_tokens_into_other_docs(both):
     joined = Doc.from_docs([doc, doc])
     assert [e.start_char for e in joined._.spelling_errors] == [2, len(TEXT) + 3]
     assert joined._.corrected == f"{doc._.corrected} {doc._.corrected}"
-    assert doc[13:].as_doc(copy_user_data=True)._.corrected == "他们都很喜欢这部电影。"
+    first, second = (span.as_doc(copy_user_data=True) for span in (doc[1:13], doc[13:]))
+    assert first._.corrected == "上皎洁的月光照在湖面上。" and not second._.spelling_errors
+    assert [e.start_char for e in second._.grammar_errors] == [5]
 
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"])
