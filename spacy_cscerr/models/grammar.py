@@ -52,7 +52,7 @@ class LatticeGrammar(LatticeChecker):
         logits, *arrays = run("forward", *self.inputs(batch))
         tags = sigmoid(logits)
         spans = decode_spans(batch, tags, threshold)
-        phrases = self._write_phrases(batch, run, States(*arrays), spans)
+        phrases = self._write_phrases(batch, run, States._make(arrays), spans)
         readings: dict[Any, list[tuple[Span, Suggestions]]] = {}
         for span in spans:
             text = batch.windows[span.row].text
@@ -96,7 +96,8 @@ class LatticeGrammar(LatticeChecker):
             logits, finish = run(
                 "extend", *_next_inputs(batch, states, [drafts[i] for i in growing])
             )
-            ids, p_next = likeliest(logits, self.vocabulary.is_han, 1)
+            allowed = self.vocabulary.followers([drafts[i][1][-1] for i in growing])
+            ids, p_next = likeliest(logits, allowed, 1)
             p_finish = sigmoid(finish[:, 0])
             p_next = p_next[:, 0] * (1 - p_finish)
             for i, new, going, stopping in zip(growing, ids[:, 0], p_next, p_finish, strict=True):

@@ -71,7 +71,8 @@ def decode_spans(batch: Batch, tags: NDArray[Any], threshold: float) -> list[Spa
     candidates = list(_gaps(batch, tags, threshold))
     for label in SPAN_LABELS:
         candidates += _stretches(batch, tags, threshold, label)
-    chosen, taken = [], set()
+    chosen: list[Span] = []
+    taken: set[tuple[int, str, int]] = set()
     for span in sorted(_weigh_by_context(batch, tags, candidates), reverse=True):
         places = {(span.row, span.label, step) for step in range(span.start, span.end)}
         if span.score >= threshold and taken.isdisjoint(places):

@@ -124,9 +124,9 @@ def derive_session(
     graph = Graph(weights)
     for path, module in network.named_modules():
         if isinstance(module, Linear):
-            module.forward = partial(_int8_linear, graph, path)  # type: ignore[method-assign]
+            vars(module)["forward"] = partial(_int8_linear, graph, path)
         elif isinstance(module, LSTM):
-            module.forward = partial(_int8_lstm, graph, path, module.directions)  # type: ignore[method-assign]
+            vars(module)["forward"] = partial(_int8_lstm, graph, path, module.directions)
         for name in (*module._parameters, *module._buffers):
             vars(module)[name] = Symbol(graph, f"{path}.{name}", stored=True)
     outputs = getattr(network.eval(), method)(*(graph.input(x.dtype) for x in inputs))
@@ -161,7 +161,8 @@ def _int8_lstm(
         reader = f"{layer}.readers.{i}"
         input_matrix, input_scale = _pinned_matrix(*graph.weights.int8(f"{reader}.weight_ih_l0"))
         state_matrix, state_scale = _pinned_matrix(*graph.weights.int8(f"{reader}.weight_hh_l0"))
-        bias = sum(graph.weights.arrays[f"{reader}.bias_{kind}_l0"] for kind in ("ih", "hh"))
+        arrays = graph.weights.arrays
+        bias = arrays[f"{reader}.bias_ih_l0"] + arrays[f"{reader}.bias_hh_l0"]
         bias = _pinned_gates(bias, SATURATING_BIAS)
         bias[-1] = -SATURATING_BIAS  # the second pin's cell counts down
         zeros, width = np.zeros_like(input_scale, np.int8), len(bias) // 4

@@ -125,7 +125,7 @@ class Encoder(nn.Module):
             ending, starting: (steps, batch, N_WORD_LENGTHS): the words that end and start there.
             in_text: (steps, batch, 1): 1 between BOS and EOS, else 0.
             lengths: (batch,), with BOS and EOS.
-            hints: (steps, batch, top_width): a task's own features, for the layers above the towers.
+            hints: (steps, batch, top_width): a task's own features, for the top layers.
         """
         tables = self.tables
         written = tables.fuse(chars)

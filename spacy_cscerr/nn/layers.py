@@ -1,5 +1,7 @@
 """Layers that remember the range of their inputs, which becomes their fixed int8 scale."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -44,6 +46,7 @@ class LSTM(Ranged):
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """(steps, batch, n_inputs) and (batch,) to (steps, batch, width)."""
         self.observe(x)
+        reader: Any
         for reader in self.readers:
             reader.flatten_parameters()  # Thinc's optimizer step undoes cuDNN's layout
         outputs = [

@@ -74,6 +74,14 @@ class Vocabulary:
         rows = np.searchsorted(self.word_keys, keys)
         return rows * (self.word_keys.take(rows, mode="clip") == keys)
 
+    def followers(self, ids: list[int]) -> NDArray[np.bool_]:
+        """(len(ids), characters): those that make a word or a common pair after each id."""
+        allowed = np.zeros((len(ids), len(self.chars)), bool)
+        bounds = np.searchsorted(self.word_keys, (np.array(ids)[:, None] + (0, 1)) * KEY_BASE)
+        for row, (start, end) in zip(allowed, bounds, strict=True):
+            row[self.word_keys[start:end] % KEY_BASE] = True
+        return allowed
+
     def match_words(self, chars: Ids) -> tuple[Ids, Ids]:
         """For ids (steps, batch), the rows of the words that end and that start at each position.
 

@@ -42,11 +42,11 @@ def set_errors(doc: Doc, errors: Iterable[TextError], task: Task) -> None:
         origin = doc[first].idx
         offsets = error.start_char - origin, error.end_char - origin
         record = [*offsets, error.label, error.score, list(error.suggestions), error.confident]
-        doc.user_data.setdefault(("._.", STORE[task], origin, None), []).append(record)
+        doc.user_data.setdefault(_key(STORE[task], origin), []).append(record)
         spans.append((first, last + 1, error.label))
     if task == "spelling":
         tokens = sorted({i for first, end, _ in spans for i in range(first, end)})
-        doc.user_data.update({("._.", IS_ERROR, doc[i].idx, None): True for i in tokens})
+        doc.user_data.update({_key(IS_ERROR, doc[i].idx): True for i in tokens})
         spans = [(i, i + 1, SPELLING) for i in tokens]
     doc.spans[SPANS_KEY[task]] = [Span(doc, first, end, label) for first, end, label in spans]
 
@@ -71,6 +71,11 @@ def get_gold_errors(doc: Doc, task: Task) -> list[TextError]:
         TextError(s.start_char, s.start_char if s.label_ == MISSING else s.end_char, s.label_)
         for s in spans
     )
+
+
+def _key(name: str, token_start: int) -> Any:
+    """Where spaCy keeps a token's extension value."""
+    return "._.", name, token_start, None
 
 
 def _keys(doc: Doc, *names: str) -> list[Any]:

@@ -11,7 +11,9 @@ from spacy_cscerr.corpus.jsonl import read_passages
 @pytest.fixture
 def run(sample_project, monkeypatch):
     monkeypatch.chdir(sample_project)
-    return lambda *options: CliRunner().invoke(app, ["convert", "assets/corpora", "corpus", *options])
+    return lambda *options: CliRunner().invoke(
+        app, ["convert", "assets/corpora", "corpus", *options]
+    )
 
 
 @pytest.fixture

@@ -98,8 +98,8 @@ if __name__ == "__main__":
     nlp.add_pipe("grammar_diagnoser")
     texts = [{TEXT!r} * n for n in range(20)]
     alone, shared = (
-        [(d._.spelling_errors, d._.grammar_errors) for d in nlp.pipe(texts, n_process=n, batch_size=8)]
-        for n in (1, 2)
+        [(doc._.spelling_errors, doc._.grammar_errors) for doc in docs]
+        for docs in (nlp.pipe(texts), nlp.pipe(texts, n_process=2, batch_size=8))
     )
     print(alone == shared, len(shared[1][0]))
 """
