@@ -390,11 +390,11 @@ commands:
   - name: "package-fl-lstm-crf"
     help: "Build the wheel zh_cscerr_fl_lstm_crf"
     script:
-      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version 0.1.0 --build wheel --force"
+      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version ${vars.version} --build wheel --force"
     deps:
       - "training/papers/fl_lstm_crf/model-best"
     outputs:
-      - "packages/zh_cscerr_fl_lstm_crf-0.1.0"
+      - "packages/zh_cscerr_fl_lstm_crf-${vars.version}"
 
   - name: "train-fl-lstm-crf-ablations"
     help: "Train the L-LSTM-CRF and the LSTM-CRF from scratch"
@@ -467,14 +467,14 @@ commands:
   - name: "package-bilstm"
     help: "Build the wheels zh_cscerr_bilstm_tocfl and zh_cscerr_bilstm_hsk"
     script:
-      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version 0.1.0 --build wheel --force"
-      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version 0.1.0 --build wheel --force"
+      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version ${vars.version} --build wheel --force"
+      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version ${vars.version} --build wheel --force"
     deps:
       - "training/papers/tocfl_3/pipeline"
       - "training/papers/hsk_3/pipeline"
     outputs:
-      - "packages/zh_cscerr_bilstm_tocfl-0.1.0"
-      - "packages/zh_cscerr_bilstm_hsk-0.1.0"
+      - "packages/zh_cscerr_bilstm_tocfl-${vars.version}"
+      - "packages/zh_cscerr_bilstm_hsk-${vars.version}"
 
   - name: "train-bilstm-variants"
     help: "Train the other positive weights and a separate W tagger from scratch"

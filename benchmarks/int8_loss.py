@@ -29,7 +29,5 @@ if __name__ == "__main__":
                     scores += evaluate_passages(nlp, task, passages).values()
                 for measure in MEASURES[task]:
                     exact, rounded = (score[measure] for score in scores)
-                    print(
-                        f"{file.stem:<14}{measure:<22}{exact:.4f} {rounded:.4f} {rounded - exact:+.4f}",
-                        flush=True,
-                    )
+                    change = f"{exact:.4f} {rounded:.4f} {rounded - exact:+.4f}"
+                    print(f"{file.stem:<14}{measure:<22}{change}", flush=True)
