@@ -1,9 +1,13 @@
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
 import srsly
+from typer.main import get_command
+
+from spacy_cscerr.cli.main import app
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,3 +43,11 @@ def test_assets_train_and_package_on_a_tiny_sample(sample_project, run_python, w
     run_python("-m", "pip", "install", *install, package)
     use = "import spacy; print(ascii(spacy.load('zh_cscerr')('他己经到家了。')._.corrected))"
     assert run_python("-c", use, PYTHONPATH="site").strip() == ascii("他已经到家了。")
+
+
+def test_every_step_names_a_command_that_exists():
+    project = srsly.read_yaml(ROOT / "project.yml")
+    steps = {command["name"]: command["script"] for command in project["commands"]}
+    assert all(step in steps for workflow in project["workflows"].values() for step in workflow)
+    called = set(re.findall(r"-m spacy_cscerr ([\w-]+)", str(steps)))
+    assert "convert" in called and called <= get_command(app).commands.keys()

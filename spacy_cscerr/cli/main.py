@@ -11,12 +11,14 @@ from ..errors import CscerrError
 from .add_tagger import add_tagger
 from .assemble import assemble, bundle
 from .check import check
+from .compare import compare
 from .convert import convert
 from .convert_paper import convert_paper
 from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
 from .evaluate_sounds import evaluate_sounds
+from .prepare_text import prepare_text
 from .pretrain import pretrain
 from .score import score
 
@@ -65,9 +67,9 @@ app = typer.Typer(
 )
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
-    "Data": (convert, convert_paper, corrupt, error_tables),
+    "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
     "Training": (pretrain, add_tagger, assemble, bundle),
-    "Scoring": (evaluate, evaluate_sounds, score),
+    "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
 for panel, commands in PANELS.items():
     for command in commands:

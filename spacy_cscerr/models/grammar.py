@@ -177,5 +177,5 @@ def _next_inputs(
 def _rotations(written: str, p_pivot: NDArray[Any]) -> Suggestions:
     shares = (p_pivot[1:] + 1e-6) / (p_pivot[1:] + 1e-6).sum()
     options = [(float(p), written[i:] + written[:i]) for i, p in enumerate(shares, 1)]
-    options = sorted(options, reverse=True)[:N_SUGGESTIONS]
-    return [option for option in options if option[0] >= MIN_SUGGESTION_PROBABILITY]
+    best, *others = sorted(options, reverse=True)[:N_SUGGESTIONS]
+    return [best, *(option for option in others if option[0] >= best[0] / 2)]

@@ -1,5 +1,6 @@
 """Prediction, annotation and training, shared by both components."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -131,30 +132,30 @@ class ErrorPipe(TrainablePipe):
         self.checker.weights_changed()
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        settings = self._get_settings()
+        settings = self._dump_settings()
         super().to_disk(path, exclude=exclude)
-        srsly.write_json(Path(path, SETTINGS), settings)
+        Path(path, SETTINGS).write_bytes(settings)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
-        if Path(path, SETTINGS).exists():
-            self._restore_settings(srsly.read_json(Path(path, SETTINGS)))
+        self._restore_settings(Path(path, SETTINGS).read_bytes())
         return super().from_disk(path, exclude=exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         parts = srsly.msgpack_loads(super().to_bytes(exclude=exclude))
-        return srsly.msgpack_dumps(parts | {SETTINGS: srsly.json_dumps(self._get_settings())})
+        return srsly.msgpack_dumps(parts | {SETTINGS: self._dump_settings()})
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
-        if settings := srsly.msgpack_loads(bytes_data).get(SETTINGS):
-            self._restore_settings(srsly.json_loads(settings))
+        self._restore_settings(srsly.msgpack_loads(bytes_data)[SETTINGS])
         return super().from_bytes(bytes_data, exclude=exclude)
 
-    def _get_settings(self) -> dict[str, Any]:
+    def _dump_settings(self) -> bytes:
         threshold = {"configured": self._configured_threshold, "value": self.threshold}
-        return {"threshold": threshold, "terms": self.term_settings.to_json()}
+        settings = {"threshold": threshold, "terms": self.term_settings.to_json()}
+        return json.dumps(settings, ensure_ascii=False).encode()  # srsly's would alter 0.3
 
-    def _restore_settings(self, saved: dict[str, Any]) -> None:
+    def _restore_settings(self, data: bytes) -> None:
         """Take what was assigned before saving, unless the config has since been overridden."""
+        saved = json.loads(data)
         if saved["threshold"]["configured"] == self._configured_threshold:
             self.threshold = saved["threshold"]["value"]
         self.term_settings.restore(saved["terms"])

@@ -38,9 +38,9 @@ def test_a_threshold_can_be_overridden_on_loading(saved):
 
 def test_an_assigned_threshold_is_saved(tmp_path):
     nlp = spacy.blank("zh")
-    nlp.add_pipe("spelling_detector").threshold = 0.99
+    nlp.add_pipe("spelling_detector").threshold = 0.3
     nlp.to_disk(tmp_path)
-    assert spacy.load(tmp_path).get_pipe("spelling_detector").threshold == 0.99
+    assert spacy.load(tmp_path).get_pipe("spelling_detector").threshold == 0.3
     override = {"components.spelling_detector.threshold": 0.5}
     assert spacy.load(tmp_path, config=override).get_pipe("spelling_detector").threshold == 0.5
 
