@@ -390,7 +390,7 @@ commands:
   - name: "package-fl-lstm-crf"
     help: "Build the wheel zh_cscerr_fl_lstm_crf"
     script:
-      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version ${vars.version} --build wheel --force"
+      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version ${vars.version} --build ${vars.build} --force"
     deps:
       - "training/papers/fl_lstm_crf/model-best"
     outputs:
@@ -467,8 +467,8 @@ commands:
   - name: "package-bilstm"
     help: "Build the wheels zh_cscerr_bilstm_tocfl and zh_cscerr_bilstm_hsk"
     script:
-      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version ${vars.version} --build wheel --force"
-      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version ${vars.version} --build wheel --force"
+      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version ${vars.version} --build ${vars.build} --force"
+      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version ${vars.version} --build ${vars.build} --force"
     deps:
       - "training/papers/tocfl_3/pipeline"
       - "training/papers/hsk_3/pipeline"
@@ -554,7 +554,7 @@ commands:
   - name: adapt-package
     help: "Build the adapted pipeline as a wheel"
     script:
-      - "python -m spacy package training/adapt/pipeline packages --version ${vars.version} --build wheel --force"
+      - "python -m spacy package training/adapt/pipeline packages --version ${vars.version} --build ${vars.build} --force"
     deps: ["training/adapt/pipeline"]
     outputs_no_cache: ["packages/zh_${vars.adapt_name}-${vars.version}"]
 

@@ -20,7 +20,9 @@ if __name__ == "__main__":
     folder, *models = sys.argv[1:]
     for nlp in map(load_pipeline, models):
         for task, pipe in error_pipes(nlp).items():
-            runners = TorchRunner(pipe.checker.network), pipe.checker.runner
+            in_float = TorchRunner(pipe.checker.network)
+            pipe.checker.set_weights(pipe.checker.get_weights().compact())
+            runners = in_float, pipe.checker.runner
             for file in sorted(Path(folder, task).glob("*.jsonl")):
                 passages, scores = list(read_passages(file)), []
                 if not any(passage.errors for passage in passages):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..types import Passage
 from .overlap import OverlapFilter
 from .sentences import split_sentences
-from .splits import Corpora, _essay, hold_out_essays
+from .splits import Corpora, essay_of, hold_out_essays
 
 SIGHAN_NATIVE = ("sighan13_sample", "sighan13_subtask1", "sighan13_subtask2")
 SIGHAN_LEARNERS = ("sighan14_train", "sighan14_test", "sighan15_train")
@@ -31,9 +31,9 @@ def split_sighan(corpus: Corpora) -> Split:
         overlap.keep_sentences(_join(corpus, names)) for names in (SIGHAN_NATIVE, SIGHAN_LEARNERS)
     )
     draw = random.Random(SIGHAN_DEV_SEED).random
-    held_out = {e for e in sorted(set(map(_essay, learners))) if draw() < SIGHAN_DEV_SHARE}
-    train = _sentences(native + [p for p in learners if _essay(p) not in held_out])
-    dev = _sentences([p for p in learners if _essay(p) in held_out])
+    held_out = {e for e in sorted(set(map(essay_of, learners))) if draw() < SIGHAN_DEV_SHARE}
+    train = _sentences(native + [p for p in learners if essay_of(p) not in held_out])
+    dev = _sentences([p for p in learners if essay_of(p) in held_out])
     return Split(train, OverlapFilter(train).keep(dev), test)
 
 
@@ -42,9 +42,9 @@ def split_cged16(corpus: Corpora, track: str) -> Split:
     test = corpus(f"cged16_{track}_test")
     overlap = OverlapFilter(test)
     dev = hold_out_essays(overlap.keep(corpus(f"cged16_{track}_train")))
-    held_out = set(map(_essay, dev))
+    held_out = set(map(essay_of, dev))
     train = [
-        p for p in overlap.keep(_join(corpus, CGED_TRACKS[track])) if _essay(p) not in held_out
+        p for p in overlap.keep(_join(corpus, CGED_TRACKS[track])) if essay_of(p) not in held_out
     ]
     return Split(train, OverlapFilter(train).keep(dev), test)
 

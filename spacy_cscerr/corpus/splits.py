@@ -50,7 +50,7 @@ def build_training_sets(corpus: Corpora, dev: Sets) -> Sets:
 
     native = join("cctc", "ctc2021", "midu2022", "nlpcc2023")
     cged17 = [passage for i, passage in enumerate(corpus("cged17_test")) if i % 3]
-    held_out = {_essay(passage) for passage in dev["grammar/tocfl"]}
+    held_out = {essay_of(passage) for passage in dev["grammar/tocfl"]}
     return {
         "spelling/sighan": join(
             "sighan13_sample",
@@ -63,8 +63,8 @@ def build_training_sets(corpus: Corpora, dev: Sets) -> Sets:
         "spelling/native": list(for_spelling(native)),
         "spelling/ecspell": corpus("ecspell"),
         "grammar/hsk": join("cged16_hsk_train", "cged18_train") + cged17,
-        "grammar/tocfl": [p for p in corpus("cged16_tocfl_train") if _essay(p) not in held_out],
-        "grammar/tocfl_essays": [p for p in corpus("tocfl") if _essay(p) not in held_out],
+        "grammar/tocfl": [p for p in corpus("cged16_tocfl_train") if essay_of(p) not in held_out],
+        "grammar/tocfl_essays": [p for p in corpus("tocfl") if essay_of(p) not in held_out],
         "grammar/learner": join("cged14_train", "cged15_train", "yaclc", "nlpcc2018"),
         "grammar/flacgec": corpus("flacgec"),
         "grammar/native": list(for_grammar(native)),
@@ -75,7 +75,7 @@ def hold_out_essays(units: list[Passage]) -> list[Passage]:
     """A dev set of whole essays. Every unit has errors, so some essays give their corrections."""
     essays: Sets = {}
     for unit in units:
-        essays.setdefault(_essay(unit), []).append(unit)
+        essays.setdefault(essay_of(unit), []).append(unit)
     # Of the random module, only `random()` is promised to stay the same between Python versions.
     draw = random.Random(TOCFL_DEV_SEED).random
     faulty: list[Passage] = []
@@ -89,6 +89,6 @@ def hold_out_essays(units: list[Passage]) -> list[Passage]:
     return faulty + correct
 
 
-def _essay(unit: Passage) -> str:
+def essay_of(unit: Passage) -> str:
     """`A2-0005` for the unit `A2-0005-1`."""
     return "-".join(unit.id.split("-")[:2])

@@ -21,7 +21,7 @@ from ..text.windows import Window, split_windows
 from ..types import SPELLING, TextError
 from .checker import Errors, GetGold
 from .from_scratch import FromScratchChecker
-from .lattice import _errors_in
+from .lattice import errors_in
 from .weights import Weights
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
     def labels(self, row: CharRow, errors: list[TextError]) -> Ids:
         """The gold label of each character."""
         labels = np.full(len(row), CORRECT, np.int64)
-        for error in _errors_in(row.window, errors):
+        for error in errors_in(row.window, errors):
             steps = slice(error.start_char, error.end_char)
             # 頭發 for 頭髮 is no error once both are Simplified.
             if error.suggestions != [row.window.text[steps]]:

@@ -151,10 +151,10 @@ class LatticeChecker(Checker):
         owners, windows = _windows_of(docs)
         lengths = [len(window.text) for window in windows]
         total = torch.zeros((), device=self.device, requires_grad=True)
-        with torch.autocast("cpu", torch.bfloat16, enabled=_cpu_has_bfloat16()):
+        with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
             for group in group_by_length(lengths, TRAINING_POSITIONS):
                 batch = Batch([windows[i] for i in group], self.vocabulary)
-                local = [_errors_in(windows[i], gold[owners[i]]) for i in group]
+                local = [errors_in(windows[i], gold[owners[i]]) for i in group]
                 tags, *states = network(*map(self.tensor, self.inputs(batch)))
                 total = total + self.batch_loss(batch, local, tags.float(), States(*states))
         return total / max(1, sum(lengths))
@@ -204,7 +204,7 @@ def _windows_of(docs: Sequence["Doc"]) -> tuple[list[int], list[Window]]:
     return owners, [window for windows in split for window in windows]
 
 
-def _errors_in(window: Window, errors: list[TextError]) -> list[TextError]:
+def errors_in(window: Window, errors: list[TextError]) -> list[TextError]:
     """The gold errors of a window as its model sees them: positions, and Simplified script."""
     local = []
     for error in errors:
@@ -222,5 +222,5 @@ def _map(function: Any, items: list[Any], n_threads: int) -> Iterator[Any]:
         yield from pool.map(function, items)
 
 
-def _cpu_has_bfloat16() -> bool:
+def cpu_has_bfloat16() -> bool:
     return torch.cpu._is_avx512_bf16_supported()

@@ -18,7 +18,7 @@ from ..types import GRAMMAR_LABELS, MISSING, SELECTION, WORD_ORDER, TextError
 from .checker import Errors
 from .from_scratch import FromScratchChecker
 from .grammar_tags import label_of
-from .lattice import _cpu_has_bfloat16
+from .lattice import cpu_has_bfloat16
 from .word_rows import WordRow, read_words
 
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
         return targets
 
     def batch_loss(self, rows: list[WordRow], gold: Errors) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=_cpu_has_bfloat16()):
+        with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
             logits = self.network(*self.encode(rows))
         targets, counted = np.zeros((2, *logits.shape), np.float32)
         for i, (row, errors) in enumerate(zip(rows, gold, strict=True)):

@@ -3,7 +3,7 @@
 import torch
 from torch import nn
 
-from ..models.lattice import _cpu_has_bfloat16
+from ..models.lattice import cpu_has_bfloat16
 from ..nn.taggers import GapTagger
 from .examples import Example
 from .losses import LOSS_WEIGHTS, compute_losses
@@ -60,7 +60,7 @@ class Trainer:
         with torch.autocast(
             self._device.type,
             torch.float16 if self._on_gpu else torch.bfloat16,
-            enabled=self._on_gpu or _cpu_has_bfloat16(),
+            enabled=self._on_gpu or cpu_has_bfloat16(),
         ):
             losses = compute_losses(self.network, example)
         total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
