@@ -9,6 +9,7 @@ from ..types import GRAMMAR_LABELS
 from . import scorers  # noqa: F401  (registers the default scorer)
 from .base import ErrorPipe
 from .term_settings import IgnoreSetting, ReplacementsSetting
+from .tokenizer import speed_up_tokenizer
 
 
 class GrammarDiagnoser(ErrorPipe):
@@ -42,6 +43,7 @@ def make_grammar_diagnoser(
     ignore: IgnoreSetting,
     replacements: ReplacementsSetting,
 ) -> GrammarDiagnoser:
+    speed_up_tokenizer(nlp)
     return GrammarDiagnoser(
         nlp.vocab,
         model,

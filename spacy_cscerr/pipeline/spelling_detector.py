@@ -9,6 +9,7 @@ from ..types import SPELLING
 from . import scorers  # noqa: F401  (registers the default scorer)
 from .base import ErrorPipe
 from .term_settings import IgnoreSetting, ReplacementsSetting
+from .tokenizer import speed_up_tokenizer
 
 
 class SpellingDetector(ErrorPipe):
@@ -47,6 +48,7 @@ def make_spelling_detector(
     ignore: IgnoreSetting,
     replacements: ReplacementsSetting,
 ) -> SpellingDetector:
+    speed_up_tokenizer(nlp)
     return SpellingDetector(
         nlp.vocab,
         model,

@@ -23,6 +23,8 @@ _SKIPPED = re.compile(
     r"(?<=[A-Za-z0-9]) (?=[A-Za-z0-9])"
     rf"|([{_INVISIBLE}\ud800-\udfff]+|(?<=[!-~]{{16}})[!-~]+(?=[!-~]))"
 )
+# Han characters belong to a URL where they follow one of its delimiters.
+_URL = re.compile(r"(?:://|www\.)(?:[!-~]|(?<=[/=?#&._:%+-])[\u4e00-\u9fff]+)*")
 _SENTENCE_END = re.compile(r"[。！？!?]+[”’」』）)\"']*")
 _LAST_CLAUSE_END = re.compile(r".*[，,；;：:、]", re.DOTALL)
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -105,15 +107,16 @@ def _convert_in_place(
 
 
 def split_windows(text: str, max_length: int = MAX_WINDOW) -> list[Window]:
-    """Windows that cover each Han character once, whole sentences where those fit."""
+    """Windows that cover each Han character outside a URL once, whole sentences where those fit."""
     kept = np.ones(len(text), bool)
     pieces, position = [], 0
-    for match in _SKIPPED.finditer(text):
+    masked = _URL.sub(lambda url: _HAN.sub("a", url[0]), text)
+    for match in _SKIPPED.finditer(masked):
         if match[1]:
             kept[match.start() : match.end()] = False
-            pieces.append(text[position : match.start()])
+            pieces.append(masked[position : match.start()])
             position = match.end()
-    written, offsets = "".join([*pieces, text[position:]]), np.flatnonzero(kept)
+    written, offsets = "".join([*pieces, masked[position:]]), np.flatnonzero(kept)
     breaks = np.searchsorted(offsets, paragraph_ends(text)).tolist() if pieces else []
     leaning = script_leaning(written)
     windows = []

@@ -2,9 +2,11 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from spacy.lang.zh import ChineseTokenizer
 from spacy.tokens import Doc
 
 from spacy_cscerr import ModelError
+from spacy_cscerr.pipeline.tokenizer import LinearChineseTokenizer
 
 TEXT = "晚上交洁的月光照在湖面上。他们都很喜这部电影。"
 NAMES = "spelling_detector", "grammar_diagnoser"
@@ -189,3 +191,16 @@ def test_unusable_settings_are_named(config, message):
 def test_the_components_declare_what_they_set(both):
     assert not any(both.analyze_pipes()["problems"].values())
     assert "token._.is_error" in both.get_pipe_meta("spelling_detector").assigns
+
+
+def test_han_characters_in_a_url_are_left_alone(both):
+    text = "请访问https://例子.com/己经/迟道?q=按装&v=2查看，我们己经更新了。"
+    assert both(text)._.corrected == text.replace("我们己经", "我们已经")
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.text(st.sampled_from("我a \n\t\u3000\x1c\xa0\u200b") | st.characters(codec="utf-8")))
+def test_the_linear_tokenizer_gives_spacys_tokens(both, text):
+    original = ChineseTokenizer(both.vocab)
+    assert type(both.tokenizer) is LinearChineseTokenizer
+    assert both.tokenizer(text).to_bytes() == original(text).to_bytes()
