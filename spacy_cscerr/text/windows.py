@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..types import TextError
-from .layout import paragraph_ends
+from .layout import keep_skipped, paragraph_ends
 from .script import script_leaning, to_simplified, to_traditional
 
 MAX_WINDOW = 126  # the longest passage in the encoder's pretraining
@@ -92,10 +92,7 @@ class Window:
         if self.traditional:
             converted = _convert_in_place(to_traditional, self.text, start, end, suggestion)
         chars = [as_written.get(old, new) for old, new in zip(suggestion, converted, strict=True)]
-        for position in reversed(range(start + 1, end)):
-            if skipped := self.source[self.offsets[position - 1] + 1 : self.offsets[position]]:
-                chars.insert(position - start, skipped)
-        return "".join(chars)
+        return keep_skipped(self.source, self.offsets[start:end].tolist(), "".join(chars))
 
 
 def _convert_in_place(
