@@ -84,5 +84,5 @@ def keep_skipped(source: str, offsets: Sequence[int], replacement: str) -> str:
     """A replacement for the characters at `offsets`, with all that lies between them put back."""
     chars = list(replacement)
     for i in reversed(range(1, len(offsets))):
-        chars.insert(i, source[offsets[i - 1] + 1 : offsets[i]])
+        chars.insert(min(i, len(replacement)), source[offsets[i - 1] + 1 : offsets[i]])
     return "".join(chars)

@@ -32,3 +32,8 @@ def test_spacing_is_dropped_and_put_back():
     assert read == "我用big data，好。\n完"
     assert "".join(text[offset] for offset in offsets) == read
     assert keep_skipped(text, offsets[:2], "你们") == "你 们"
+
+
+def test_skipped_text_keeps_its_order_around_a_shorter_replacement():
+    assert keep_skipped("甲 乙\n丙", [0, 2, 4], "") == " \n"
+    assert keep_skipped("甲 乙\n丙\t丁", [0, 2, 4, 6], "戊") == "戊 \n\t"
