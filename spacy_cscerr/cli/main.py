@@ -18,6 +18,7 @@ from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
 from .evaluate_sounds import evaluate_sounds
+from .hard_examples import hard_examples
 from .prepare_text import prepare_text
 from .pretrain import pretrain
 from .score import score
@@ -67,7 +68,7 @@ app = typer.Typer(
 )
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
-    "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
+    "Data": (convert, convert_paper, prepare_text, corrupt, error_tables, hard_examples),
     "Training": (pretrain, add_tagger, assemble, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }

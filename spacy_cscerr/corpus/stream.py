@@ -16,6 +16,7 @@ from ..text.windows import MAX_WINDOW, split_windows
 from ..tokens.annotate import set_errors
 from ..types import SPELLING, Passage, Task
 from .jsonl import read_passages
+from .variation import as_typed, mend_some
 
 logger = logging.getLogger("spacy")
 
@@ -33,11 +34,14 @@ class Source:
         share: Its part of the rows, relative to the other sources'.
         noise: If given, the passages' correct sides get fresh errors from an `ErrorGenerator`
             with these settings, in place of their own.
+        varied: The part of its rows that are varied at each draw. With `noise`, a row is cut to
+            one sentence and typed informally first; without, some of its errors are mended.
     """
 
     files: list[str]
     share: float
     noise: dict[str, Any] | None = None
+    varied: float = 0.0
 
 
 def make_example(nlp: Language, passage: Passage, task: Task) -> Example:
@@ -88,7 +92,7 @@ def mix_passages(folder: Path, sources: dict[str, dict[str, Any]], seed: int) ->
         rows = [row for file in files for row in _read_rows(file, source.noise is not None)]
         logger.info("Training source %s: %d rows, share %g", name, len(rows), source.share)
         if rows and source.share > 0:
-            streams.append(_draw(rows, source.noise, Random(random.getrandbits(32))))
+            streams.append(_draw(rows, source, Random(random.getrandbits(32))))
             shares.append(source.share)
     if not streams:
         raise InputError(f"{folder} holds no training data; `spacy project run convert` writes it.")
@@ -106,13 +110,20 @@ def _read_rows(file: Path, correct_side: bool) -> Iterable[Any]:
     return [piece for passage in passages for piece in _cut(passage)]
 
 
-def _draw(rows: list[Any], noise: dict[str, Any] | None, random: Random) -> Iterator[Passage]:
+def _draw(rows: list[Any], source: Source, random: Random) -> Iterator[Passage]:
     """Every row once, in a new order on each pass."""
-    corrupt = _corrupter(noise, random.getrandbits(32)) if noise is not None else list
+    corrupt: Callable[[Sequence[Any]], list[Passage]] = list
+    vary: Callable[[Any, Random], Any] = mend_some
+    if source.noise is not None:
+        corrupt, vary = _corrupter(source.noise, random.getrandbits(32)), as_typed
     while True:
         random.shuffle(rows)
         for start in range(0, len(rows), ROUND):
-            for passage in corrupt(rows[start : start + ROUND]):
+            drawn = [
+                vary(row, random) if source.varied and random.random() < source.varied else row
+                for row in rows[start : start + ROUND]
+            ]
+            for passage in corrupt(drawn):
                 yield from _cut(passage)
 
 

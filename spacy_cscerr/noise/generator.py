@@ -62,6 +62,7 @@ class ErrorGenerator:
         grammar_rate: Expected grammar errors per Han character.
         style: Whose errors to imitate: learners' or fluent typists'.
         shapes_only: Make every typo a look-alike character, as in scanned text.
+        kinds: Kinds of grammar error of this style with their shares, in place of the tables' mix.
     """
 
     def __init__(
@@ -73,6 +74,7 @@ class ErrorGenerator:
         grammar_rate: float = DEFAULT_GRAMMAR_RATE,
         style: Literal["learner", "native"] = "learner",
         shapes_only: bool = False,
+        kinds: Weights | None = None,
     ) -> None:
         for name, rate in (("typo", typo_rate), ("grammar", grammar_rate)):
             if not 0 <= rate <= 1:
@@ -81,6 +83,11 @@ class ErrorGenerator:
                 )
         if style not in _GRAMMAR_KINDS:
             raise InputError(f"The style must be 'learner' or 'native', not {style!r}.")
+        if unknown := sorted(set(kinds or ()) - set(_GRAMMAR_KINDS[style])):
+            raise InputError(
+                f"The {style} style has no {unknown[0]!r} errors; choose from "
+                f"{', '.join(_GRAMMAR_KINDS[style])}."
+            )
         tables = tables or ErrorTables.bundled()
         if shapes_only and not tables.similar_shapes:
             raise InputError(
@@ -93,13 +100,13 @@ class ErrorGenerator:
         mixes = tables.mixes[style]
         typo_mix = {"shape": 1.0} if shapes_only else mixes["spelling"]
         # Grammar goes first: its long spans would find less room among the typos.
-        for rate, mix, kinds in (
-            (grammar_rate, mixes["grammar"], _GRAMMAR_KINDS[style]),
+        for rate, mix, classes in (
+            (grammar_rate, kinds or mixes["grammar"], _GRAMMAR_KINDS[style]),
             (typo_rate, typo_mix, TYPO_KINDS),
         ):
             if rate:
                 columns = {name: len(self._kinds) + i for i, name in enumerate(mix)}
-                self._kinds += [kinds[name](tables, self._random) for name in mix]
+                self._kinds += [classes[name](tables, self._random) for name in mix]
                 self._stages.append((rate, mix, columns))
         self._weights = _WordWeights(self._kinds)
 

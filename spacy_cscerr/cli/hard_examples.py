@@ -1,0 +1,39 @@
+"""`spacy-cscerr hard-examples`: collect the correct sentences that a model wrongly suspects."""
+
+from pathlib import Path
+from random import Random
+from typing import Annotated
+
+import typer
+
+
+def hard_examples(
+    text: Annotated[Path, typer.Argument(help="Correct text: a folder or a file.")],
+    output: Annotated[Path, typer.Argument(help="The file to write, a sentence a line.")],
+    model: Annotated[str, typer.Option(help="A trained pipeline; else the bundled weights.")] = "",
+    threshold: Annotated[float, typer.Option(min=0, max=1, help="The faintest alarm.")] = 0.05,
+    lines: Annotated[int, typer.Option(min=1, help="Read a sample of this many.")] = 250_000,
+) -> None:
+    """Write the sentences of correct text in which a model raises false alarms, to train on."""
+    from ..corpus.hard_examples import false_alarms
+    from ..corpus.plain_text import stream_passages
+    from ..pipeline.loading import error_pipes, load_pipeline
+    from ..tokens.annotate import get_errors
+    from ..types import Passage
+
+    passages = list(stream_passages(text))
+    sample = Random(0).sample(passages, min(lines, len(passages)))
+    nlp = load_pipeline(model)
+    pipes = error_pipes(nlp)
+    for pipe in pipes.values():
+        pipe.threshold = threshold
+    sentences = [
+        sentence
+        for doc in nlp.pipe(sample)
+        for sentence in false_alarms(
+            Passage(doc.text, sorted(e for task in pipes for e in get_errors(doc, task)))
+        )
+    ]
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text("".join(f"{sentence}\n" for sentence in sentences), "utf-8")
+    typer.echo(f"Wrote {len(sentences):,} sentences from {len(sample):,} lines to {output}")

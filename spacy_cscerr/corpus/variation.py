@@ -1,0 +1,78 @@
+"""More training rows from the same ones: partly mended essays, and text as people type it."""
+
+import re
+from dataclasses import replace
+from random import Random
+
+from ..text.edits import apply_edits
+from ..types import Passage
+from .annotation import applicable
+
+_SENTENCE = re.compile("[^。！？!?]+[。！？!?]*[”’」』）)]*")
+_LAST_STOP = re.compile("[。！？!?，,；：]+$")
+_YES_OR_NO = re.compile("[吗嗎](?=[？?]*$)")
+_IS_PAST = re.compile("[了过過有]")
+_IS_NEGATED = re.compile("[不没沒难難]")
+# Written words, and what a chat message may have in their place.
+_SPOKEN = {
+    re.compile(written): spoken.split()
+    for written, spoken in {
+        "(?<![为干])什么(?![样的])": "啥",
+        "为什么": "为啥",
+        "干什么|做什么": "干啥 干嘛",
+        "怎么(?!样)": "咋",
+        "怎么样": "咋样",
+        "(?<![一这那第十])两个(?=人|孩子)": "俩",
+        "(?<=[我你他她])们两个人?": "俩 们俩",
+        "这里(?!面)": "这儿",
+        "那里(?!面)": "那儿",
+        "哪里": "哪儿 哪",
+        "(?<![为除])了(?=[。！!，]|$)": "啦 咯 喽 了哈 了呀 了哦",
+        "(?<![酒网贴])吧(?=[。！!，]|$)": "呗 哈 嘛",
+        "呢(?=[。？?！!，]|$)": "呀 啊 咧",
+    }.items()
+}
+
+
+def mend_some(passage: Passage, random: Random) -> Passage:
+    """The passage with about half of its errors mended, so that the rest stand more alone."""
+    errors = passage.errors
+    mended = [
+        error
+        for error in applicable(passage.text, errors)
+        if random.random() < 0.5
+        and not any(
+            other is not error
+            and other.start_char <= error.end_char
+            and error.start_char <= other.end_char
+            for other in errors
+        )
+    ]
+    left = []
+    for error in (error for error in errors if error not in mended):
+        shift = sum(
+            len(done.suggestions[0]) - (done.end_char - done.start_char)
+            for done in mended
+            if done.start_char < error.start_char
+        )
+        left.append(
+            replace(error, start_char=error.start_char + shift, end_char=error.end_char + shift)
+        )
+    return replace(passage, text=apply_edits(passage.text, mended), errors=left)
+
+
+def as_typed(text: str, random: Random) -> str:
+    """One sentence of a correct text as a message or a heading has it: spoken and unstopped."""
+    sentence = random.choice(_SENTENCE.findall(text) or [text])
+    if not _IS_NEGATED.search(sentence) and random.random() < 0.6:
+        # 你去吗 as 你去不, 吃了吗 as 吃了没.
+        negation = "没" if _IS_PAST.search(sentence) else "不"
+        sentence = _YES_OR_NO.sub(random.choice([negation, negation, "么", "嘛"]), sentence)
+    for written, spoken in _SPOKEN.items():
+        if random.random() < 0.3:
+            sentence = written.sub(random.choice(spoken), sentence)
+    if random.random() < 0.7:
+        sentence = _LAST_STOP.sub("", sentence)
+        if random.random() < 0.4:
+            sentence = sentence.replace("，", "")
+    return sentence or text
