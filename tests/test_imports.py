@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "documents": BASE,
     "tokens": BASE | {"spacy"},
     "reports": BASE | {"documents", "spacy"},
-    "models": BASE | {"nn", "torch", "spacy"},
+    "models": BASE | {"nn", "noise", "torch", "spacy"},
     "corpus": BASE | {"noise", "tokens", "spacy"},
     "pipeline": BASE | {"metrics", "models", "tokens", "spacy"},
     "pretraining": BASE | {"corpus", "metrics", "models", "nn", "noise", "torch"},

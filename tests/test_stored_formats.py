@@ -27,3 +27,12 @@ def test_a_pipeline_of_format_1():
     typos, gap = doc._.spelling_errors, doc._.grammar_errors[0]
     assert [error.suggestions[0] for error in typos[:3]] == ["喜", "喜", "皎洁"]
     assert (typos[0].score, gap.score) == pytest.approx((0.0382, 0.5145), abs=0.002)
+
+
+@pytest.mark.filterwarnings("ignore:.*W095")
+def test_a_pipeline_of_format_2():
+    nlp = spacy.load(FORMAT_1.with_name("format2") / "pipeline")  # the same, with judges
+    doc = nlp(TEXT)
+    typos, gap = doc._.spelling_errors, doc._.grammar_errors[0]
+    assert [error.suggestions[0] for error in typos[:3]] == ["影", "喜", "皎洁"]
+    assert (typos[1].score, gap.score) == pytest.approx((0.0037, 0.4997), abs=0.002)

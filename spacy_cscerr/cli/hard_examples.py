@@ -1,7 +1,6 @@
 """`spacy-cscerr hard-examples`: collect the correct sentences that a model wrongly suspects."""
 
 from pathlib import Path
-from random import Random
 from typing import Annotated
 
 import typer
@@ -16,13 +15,12 @@ def hard_examples(
 ) -> None:
     """Write the sentences of correct text in which a model raises false alarms, to train on."""
     from ..corpus.hard_examples import false_alarms
-    from ..corpus.plain_text import stream_passages
+    from ..corpus.plain_text import sample_passages
     from ..pipeline.loading import error_pipes, load_pipeline
     from ..tokens.annotate import get_errors
     from ..types import Passage
 
-    passages = list(stream_passages(text))
-    sample = Random(0).sample(passages, min(lines, len(passages)))
+    sample = sample_passages(text, lines)
     nlp = load_pipeline(model)
     pipes = error_pipes(nlp)
     for pipe in pipes.values():

@@ -10,6 +10,7 @@ from ..about import __version__
 from ..errors import CscerrError
 from .add_tagger import add_tagger
 from .assemble import assemble, bundle
+from .calibrate import calibrate
 from .check import check
 from .compare import compare
 from .convert import convert
@@ -69,7 +70,7 @@ app = typer.Typer(
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
     "Data": (convert, convert_paper, prepare_text, corrupt, error_tables, hard_examples),
-    "Training": (pretrain, add_tagger, assemble, bundle),
+    "Training": (pretrain, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
 for panel, commands in PANELS.items():

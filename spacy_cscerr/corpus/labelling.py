@@ -3,13 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ..noise.sounds import near_syllables
-from ..noise.variants import is_variant
 from ..text.align import find_edits
-from ..text.pinyin import syllable_of
-from ..text.script import to_simplified
 from ..types import SELECTION, SPELLING, Passage
-from .annotation import annotated, typos
+from .annotation import typos
 
 
 def with_typos(pair: Passage) -> Passage:
@@ -40,30 +36,6 @@ def _only_substitutes(wrong: str, right: str) -> bool:
         edit.label == SELECTION and len(old) == len(new)
         for edit, old, new in zip(edits, olds, news, strict=True)
     )
-
-
-def typos_among(passages: Iterable[Passage]) -> Iterator[Passage]:
-    """Learners' passages with only the errors that are typos: a wrong word that sounds right.
-
-    Their other errors stay in the text unmarked, as ones that a spelling model must leave alone.
-    """
-    for passage in passages:
-        chosen = [error for error in passage.errors if error.label == SELECTION]
-        if not all(error.suggestions for error in chosen):
-            continue
-        found = []
-        for error in chosen:
-            wrong, right = passage.text[error.start_char : error.end_char], error.suggestions[0]
-            if _is_typo(to_simplified(wrong), to_simplified(right)):
-                found += typos(wrong, right, error.start_char)
-        yield annotated(passage.text, found, passage.id)
-
-
-def _is_typo(wrong: str, right: str) -> bool:
-    if len(wrong) != len(right) or sorted(wrong) == sorted(right) or is_variant(right, wrong):
-        return False
-    pairs = zip(map(syllable_of, wrong), map(syllable_of, right), strict=True)
-    return all(first and second in near_syllables(first) for first, second in pairs)
 
 
 def for_grammar(passages: Iterable[Passage]) -> Iterator[Passage]:

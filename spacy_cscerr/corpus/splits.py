@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..types import Passage
-from .labelling import for_grammar, for_spelling, typos_among
+from .labelling import for_grammar, for_spelling
 from .overlap import OverlapFilter
 
 Sets = dict[str, list[Passage]]
@@ -51,7 +51,7 @@ def build_training_sets(corpus: Corpora, dev: Sets) -> Sets:
     native = join("cctc", "ctc2021", "midu2022", "nlpcc2023")
     cged17 = [passage for i, passage in enumerate(corpus("cged17_test")) if i % 3]
     held_out = {essay_of(passage) for passage in dev["grammar/tocfl"]}
-    sets = {
+    return {
         "spelling/sighan": join(
             "sighan13_sample",
             "sighan13_subtask1",
@@ -69,8 +69,6 @@ def build_training_sets(corpus: Corpora, dev: Sets) -> Sets:
         "grammar/flacgec": corpus("flacgec"),
         "grammar/native": list(for_grammar(native)),
     }
-    essays = [p for name in ("hsk", "tocfl", "learner") for p in sets[f"grammar/{name}"]]
-    return sets | {"spelling/learner": list(typos_among(essays))}
 
 
 def hold_out_essays(units: list[Passage]) -> list[Passage]:

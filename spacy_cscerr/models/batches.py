@@ -17,7 +17,7 @@ class Batch:
     """Time-major arrays in which step i + 1 of a row is character i of its window."""
 
     def __init__(self, windows: Sequence[Window], vocabulary: Vocabulary) -> None:
-        self.windows = windows
+        self.windows, self.vocabulary = windows, vocabulary
         n_chars = np.array([len(window.text) for window in windows])
         steps = np.arange(n_chars.max() + 2)[:, None]
         self.lengths = (n_chars + 2).astype(np.int32)
@@ -34,6 +34,10 @@ class Batch:
         ending, starting = vocabulary.match_words(self.chars)
         in_text = self.in_text[..., None].astype(np.float32)
         self.inputs: tuple[NDArray[Any], ...] = self.chars, ending, starting, in_text, self.lengths
+
+    def sums_upto(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        """Running sums of (steps, batch) over the text. Unlike `sum`, they ignore the padding."""
+        return (values * self.in_text).cumsum(axis=0, dtype=float)
 
     def mark_repeats(self) -> NDArray[np.float32]:
         """(steps, batch, 8): 1 in the first and in the second copy of 1 to 4 doubled characters."""

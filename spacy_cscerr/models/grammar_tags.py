@@ -7,7 +7,7 @@ For R, S and W, a span from i to j has the probability
 so that overlapping errors of different types, and adjacent ones of the same, can be told apart.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,9 +24,6 @@ CONTINUES = {label: 7 + i for i, label in enumerate(SPAN_LABELS)}
 PIVOT = 10  # the character of a W span that belongs at its front
 PRETRAINED_AS = (*GRAMMAR_LABELS, *SPAN_LABELS, None, None, None, None)
 MAX_SPAN = 16
-# Errors a character in the rest of the window at which a span's odds are halved.
-HALVING_RATE = 0.01
-PRIOR_CHARS = 5  # imagined characters at that rate, which steady the estimate in a short window
 
 
 class Span(NamedTuple):
@@ -37,7 +34,7 @@ class Span(NamedTuple):
     start: int
     end: int
     label: str
-    probability: float = 1.0  # before `_weigh_by_context`
+    probability: float = 1.0  # the network's own, where `score` is the judge's
 
 
 def label_of(error: TextError) -> str:
@@ -66,36 +63,24 @@ def encode_tags(batch: Batch, gold: Errors) -> tuple[NDArray[np.float32], NDArra
     return targets, counted
 
 
-def decode_spans(batch: Batch, tags: NDArray[Any], threshold: float) -> list[Span]:
-    """Spans of Han characters that reach `threshold`, given the tags' probabilities."""
-    candidates = list(_gaps(batch, tags, threshold))
+def find_spans(batch: Batch, tags: NDArray[Any], floor: float) -> list[Span]:
+    """Spans of Han characters that reach `floor`, given the tags' probabilities."""
+    spans = list(_gaps(batch, tags, floor))
     for label in SPAN_LABELS:
-        candidates += _stretches(batch, tags, threshold, label)
+        spans += _stretches(batch, tags, floor, label)
+    return spans
+
+
+def choose_spans(spans: Iterable[Span]) -> list[Span]:
+    """The best of each run of overlapping spans of one type."""
     chosen: list[Span] = []
     taken: set[tuple[int, str, int]] = set()
-    for span in sorted(_weigh_by_context(batch, tags, candidates), reverse=True):
+    for span in sorted(spans, reverse=True):
         places = {(span.row, span.label, step) for step in range(span.start, span.end)}
-        if span.score >= threshold and taken.isdisjoint(places):
+        if taken.isdisjoint(places):
             chosen.append(span)
             taken |= places
     return chosen
-
-
-def _weigh_by_context(batch: Batch, tags: NDArray[Any], spans: list[Span]) -> Iterator[Span]:
-    """Lower the odds of a span whose window reads cleanly otherwise.
-
-    In fluent writing, a phrase that surprises the model is far more often rare than wrong.
-    """
-    p_error = tags[..., list(STARTS.values())].sum(axis=-1) * batch.in_text
-    errors_upto = p_error.cumsum(axis=0)
-    for span in spans:
-        n_chars = int(batch.lengths[span.row]) - 2
-        before, last = max(0, span.start - 3), min(n_chars, span.end + 1)
-        upto = errors_upto[:, span.row]
-        n_errors = float(upto[n_chars] - upto[last] + upto[before]) + HALVING_RATE * PRIOR_CHARS
-        rate = n_errors / (n_chars - last + before + PRIOR_CHARS)
-        weighed = span.score * rate / (rate + HALVING_RATE)
-        yield span._replace(score=weighed / (weighed + 1 - span.score), probability=span.score)
 
 
 def _gaps(batch: Batch, tags: NDArray[Any], threshold: float) -> Iterator[Span]:

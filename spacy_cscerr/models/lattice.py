@@ -2,10 +2,10 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,14 +14,16 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..errors import ModelError
+from ..nn.adversary import adversarial_loss
 from ..nn.encoder import Sizes, States
 from ..nn.taggers import Tagger
 from ..text.vocab import PAD, Vocabulary
 from ..text.windows import Window, split_windows
-from ..types import TextError
+from ..types import Passage, TextError
 from .batches import Batch, group_by_length
 from .checker import Checker, Errors, GetGold
 from .folders import ENCODER, read_bundled, read_network, split_tables
+from .judge import Judge, Sample, join_samples
 from .runners import Int8Runner, Runner, TorchRunner
 from .weights import Weights
 
@@ -36,6 +38,8 @@ CLOZE_WEIGHT = 0.1
 CLOZE_STRIDE = 4  # predicting every character would add a fifth to the cost of a step
 NORMALISER_WEIGHT = 0.05
 
+Sampler = Callable[[Batch, Runner, Errors], Sample | None]
+
 
 class LatticeChecker(Checker):
     """A fine-tuned copy of the pretrained encoder; the bundled one unless given other weights.
@@ -46,9 +50,11 @@ class LatticeChecker(Checker):
 
     network_class: type[Tagger]
     tags: tuple[str | None, ...]  # the pretrained tag that each of ours starts as
+    plain_judges: dict[str, Judge]  # those of a model that isn't calibrated
 
     def __init__(self, **sizes: int) -> None:
         super().__init__()
+        self.adversary_size = 0.0
         self._asked_sizes = sizes
         self._weights: Weights | None = None
         self._is_network_newer = False
@@ -57,6 +63,12 @@ class LatticeChecker(Checker):
     @abstractmethod
     def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
         """The errors of each window."""
+
+    @abstractmethod
+    def fit_judges(
+        self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
+    ) -> dict[str, Judge]:
+        """New `judges`, given the arguments of `calibrate`."""
 
     @abstractmethod
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
@@ -78,7 +90,7 @@ class LatticeChecker(Checker):
             raise ModelError(f"These weights aren't those of a lattice model for {self.task}.")
         self._check_sizes(weights)
         self._weights, self._network, self._is_network_newer = weights, None, False
-        self._forget("vocabulary", "runner")
+        self._forget("vocabulary", "runner", "judges")
 
     def weights_changed(self) -> None:
         self._is_network_newer = self._network is not None
@@ -127,6 +139,31 @@ class LatticeChecker(Checker):
             return Int8Runner(self._build_network, self.get_weights())
         return TorchRunner(self.network)
 
+    @cached_property
+    def judges(self) -> dict[str, Judge]:
+        stored = self._stored.meta.get("judges", {})
+        return self.plain_judges | {name: Judge(**values) for name, values in stored.items()}
+
+    def calibrate(self, sets: Sequence[Sequence[Passage]], text: Sequence[str] = ()) -> None:
+        """Fit the judges to sets of passages that training hasn't seen, and to correct text."""
+        judges = {name: asdict(judge) for name, judge in self.fit_judges(sets, text).items()}
+        self._weights = self.get_weights() | Weights({}, {"judges": judges})
+        self._forget("judges")
+
+    def samples(self, sample: Sampler, sets: Iterable[Sequence[Passage]]) -> list[Sample]:
+        """What `sample` finds in each set, given batches and their windows' errors."""
+        found = []
+        for passages in sets:
+            owners, windows = _windows_of(passages)
+            lengths, parts = [len(window.text) for window in windows], []
+            for group in group_by_length(lengths, self.runner.batch_positions):
+                batch = Batch([windows[i] for i in group], self.vocabulary)
+                local = [errors_in(windows[i], passages[owners[i]].errors) for i in group]
+                parts.append(sample(batch, self.runner, local))
+            if any(parts):
+                found.append(join_samples([part for part in parts if part]))
+        return found
+
     def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
         owners, windows = _windows_of(docs)
         found: Errors = [[] for _ in docs]
@@ -151,13 +188,21 @@ class LatticeChecker(Checker):
         owners, windows = _windows_of(docs)
         lengths = [len(window.text) for window in windows]
         total = torch.zeros((), device=self.device, requires_grad=True)
+        for group in group_by_length(lengths, TRAINING_POSITIONS):
+            batch = Batch([windows[i] for i in group], self.vocabulary)
+            local = [errors_in(windows[i], gold[owners[i]]) for i in group]
+            loss = partial(self._loss_share, batch, local, sum(lengths))
+            if self.adversary_size:
+                inputs = [network.encoder.rightward.project, network.encoder.leftward.project]
+                total = total + adversarial_loss(loss, inputs, self.adversary_size)
+            else:
+                total = total + loss()
+        return total
+
+    def _loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:
         with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
-            for group in group_by_length(lengths, TRAINING_POSITIONS):
-                batch = Batch([windows[i] for i in group], self.vocabulary)
-                local = [errors_in(windows[i], gold[owners[i]]) for i in group]
-                tags, *states = network(*map(self.tensor, self.inputs(batch)))
-                total = total + self.batch_loss(batch, local, tags.float(), States(*states))
-        return total / max(1, sum(lengths))
+            tags, *states = self.network(*map(self.tensor, self.inputs(batch)))
+            return self.batch_loss(batch, gold, tags.float(), States(*states)) / n_positions
 
     def tensor(self, array: Any) -> Tensor:
         return torch.as_tensor(array, device=self.device)
@@ -197,7 +242,7 @@ class LatticeChecker(Checker):
         return {name: value for name, value in vars(self).items() if name != "runner"}
 
 
-def _windows_of(docs: Sequence["Doc"]) -> tuple[list[int], list[Window]]:
+def _windows_of(docs: Sequence["Doc"] | Sequence[Passage]) -> tuple[list[int], list[Window]]:
     """Each window's document, and the windows."""
     split = [split_windows(doc.text) for doc in docs]
     owners = [i for i, windows in enumerate(split) for _ in windows]

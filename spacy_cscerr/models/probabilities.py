@@ -25,3 +25,8 @@ def likeliest(
         probabilities[:, rank] = weights[rows, best] / totals
         weights[rows, best] = 0
     return columns, probabilities
+
+
+def log_odds(probabilities: NDArray[Any]) -> NDArray[np.float64]:
+    p = np.clip(probabilities.astype(float), 1e-6, 1 - 1e-6)
+    return np.log(p / (1 - p))

@@ -1,30 +1,47 @@
 """The default spelling model."""
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
 from ..nn.encoder import States
 from ..nn.taggers import Tagger
 from ..text.merged import find_merged_typos
+from ..text.misspellings import find_misspellings
 from ..text.vocab import N_SPECIAL, PAD
 from ..text.windows import Window
-from ..types import SPELLING, TextError
+from ..types import SPELLING, Passage, TextError
 from .batches import Batch
 from .checker import Errors
+from .judge import ODDS, Clues, Judge, Sample, fit_judge
 from .lattice import LatticeChecker
-from .probabilities import likeliest, sigmoid
+from .probabilities import likeliest, log_odds, sigmoid
 from .runners import Runner
 
 DETECTION_WEIGHT = 3.0
 N_SUGGESTIONS = 3
 MIN_SUGGESTION_PROBABILITY = 0.02
-CONFIDENT_SCORE = 0.7
-MERGED_TYPO_SCORE = 0.9
+FLOOR = 0.03  # a replacement that the network gives less isn't judged
+KNOWN_TYPO_SCORE = 0.95
+PARTICLES = "的地得"
+
+
+class Suspects(NamedTuple):
+    """Characters that may be wrong. The arrays are (suspects,) or (suspects, N_SUGGESTIONS)."""
+
+    steps: NDArray[np.int64]
+    rows: NDArray[np.int64]
+    offers: NDArray[np.int64]
+    p_offers: NDArray[Any]  # given that the character is wrong
+    scores: NDArray[Any]  # that it is wrong, and the offer right
 
 
 class LatticeSpelling(LatticeChecker):
-    """Scores a character by P(it is wrong) × P(its best replacement).
+    """Scores a replacement by P(the character is wrong) × P(this one belongs), then judges it.
 
     A rare name looks wrong too, but nothing in particular belongs in its place.
     """
@@ -32,31 +49,96 @@ class LatticeSpelling(LatticeChecker):
     task = "spelling"
     network_class = Tagger
     tags = (SPELLING,)
+    plain_judges = {"typo": Judge({ODDS: 1.0}, bar=0.7)}
 
     def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
-        tags, hidden, expected, written, *_ = run("forward", *batch.inputs)
-        p_wrong = sigmoid(tags[..., 0])
-        at = np.nonzero((p_wrong >= threshold) & batch.is_han & batch.owned)
-        found = [_merged_typos(window, threshold) for window in batch.windows]
-        if not len(at[0]):
+        judge = self.judges["typo"]
+        found = [_known_typos(window, threshold) for window in batch.windows]
+        p_wrong, states = self._read(batch, run)
+        if not (suspects := self._suspect(batch, run, p_wrong, states, min(threshold, FLOOR))):
             return found
-        [logits] = run("replace", hidden[at], expected[at], written[at])
-        logits[np.arange(len(logits)), batch.chars[at]] = -np.inf
-        candidates, p_candidates = likeliest(logits, self.vocabulary.is_han, N_SUGGESTIONS)
-        scores = p_wrong[at] * p_candidates[:, 0]
-        for i in np.flatnonzero(scores >= threshold):
-            step, row = int(at[0][i]), at[1][i]
-            likely = candidates[i, : max(1, sum(p_candidates[i] >= MIN_SUGGESTION_PROBABILITY))]
-            suggestions = list(self.vocabulary.decode(likely))
-            confident = bool(scores[i] >= CONFIDENT_SCORE)
+        scores, judged = suspects.scores.astype(float), suspects.scores >= FLOOR
+        if judged.any() and judge.weights.keys() != {ODDS}:
+            scores[judged] = judge(self._clues(batch, run, p_wrong, states, suspects))
+        for i in np.flatnonzero(scores.max(axis=1) >= threshold):
+            step, row, score = int(suspects.steps[i]), suspects.rows[i], scores[i].max()
+            best, *others = np.argsort(-scores[i], kind="stable")
+            ranks = [
+                best,
+                *(r for r in others if suspects.p_offers[i, r] >= MIN_SUGGESTION_PROBABILITY),
+            ]
+            suggestions = list(self.vocabulary.decode(suspects.offers[i, ranks]))
             error = batch.windows[row].error(
-                step - 1, step, SPELLING, scores[i], suggestions, confident
+                step - 1, step, SPELLING, score, suggestions, bool(score >= judge.bar)
             )
             if error.suggestions and all(e.start_char != error.start_char for e in found[row]):
                 found[row].append(error)
         return found
 
-    def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
+    def fit_judges(
+        self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
+    ) -> dict[str, Judge]:
+        return {"typo": fit_judge(self.samples(self._sample, sets))}
+
+    def _sample(self, batch: Batch, run: Runner, gold: Errors) -> Sample | None:
+        p_wrong, states = self._read(batch, run)
+        suspects = self._suspect(batch, run, p_wrong, states, FLOOR)
+        if not suspects or not (suspects.scores >= FLOOR).any():
+            return None
+        clues = self._clues(batch, run, p_wrong, states, suspects)
+        which, ranks = np.nonzero(suspects.scores >= FLOOR)
+        at, offers = (suspects.steps[which], suspects.rows[which]), suspects.offers[which, ranks]
+        # The corpora mark 的 for 地 or 得 only now and then, so they can't say who is right there.
+        particles = self.vocabulary.encode(PARTICLES)
+        kept = ~(np.isin(batch.chars[at], particles) & np.isin(offers, particles))
+        is_right = self._answers(batch, gold)[0][at] == offers
+        return Sample({name: clue[kept] for name, clue in clues.items()}, is_right[kept])
+
+    def _read(self, batch: Batch, run: Runner) -> tuple[NDArray[Any], Any]:
+        tags, *states = run("forward", *batch.inputs)
+        return sigmoid(tags[..., 0]), States._make(states)
+
+    def _suspect(
+        self, batch: Batch, run: Runner, p_wrong: NDArray[Any], states: Any, floor: float
+    ) -> Suspects | None:
+        at = np.nonzero((p_wrong >= floor) & batch.is_han & batch.owned)
+        if not len(at[0]):
+            return None
+        [logits] = run("replace", states.hidden[at], states.expected[at], states.written[at])
+        logits[np.arange(len(logits)), batch.chars[at]] = -np.inf
+        offers, p_offers = likeliest(logits, self.vocabulary.is_han, N_SUGGESTIONS)
+        return Suspects(at[0], at[1], offers, p_offers, p_wrong[at][:, None] * p_offers)
+
+    def _clues(
+        self, batch: Batch, run: Runner, p_wrong: NDArray[Any], states: Any, suspects: Suspects
+    ) -> Clues:
+        """For each offer that reaches the floor."""
+        # Imported late: spaCy imports this package for every pipeline, Chinese or not.
+        from .typo_clues import typo_clues
+
+        judged = np.nonzero(suspects.scores >= FLOOR)
+        steps, rows, offers = (
+            suspects.steps[judged[0]],
+            suspects.rows[judged[0]],
+            suspects.offers[judged],
+        )
+        fit, n_chars = states.fit[..., 0], batch.lengths[rows] - 2
+        [offer_fit] = run("fit", states.expected[steps, rows], offers)
+        texts = [batch.windows[row].text for row in rows]
+        return {
+            ODDS: log_odds(suspects.scores[judged]),
+            "offer": np.log(suspects.p_offers[judged]),
+            "written_fit": fit[steps, rows],
+            "offer_fit": offer_fit[:, 0],
+            "window_fit": batch.sums_upto(fit)[-1, rows] / n_chars,
+            "neighbour": np.maximum(p_wrong[steps - 1, rows], p_wrong[steps + 1, rows]),
+            "length": np.log(n_chars),
+        } | typo_clues(
+            zip(texts, (steps - 1).tolist(), self.vocabulary.decode(offers), strict=True)
+        )
+
+    def _answers(self, batch: Batch, gold: Errors) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+        """(steps, batch): the id that belongs there, or PAD if unknown; and the typos."""
         right = np.where(batch.in_text, batch.chars, PAD)
         is_typo = np.zeros_like(batch.in_text)
         for row, errors in enumerate(gold):
@@ -66,6 +148,10 @@ class LatticeSpelling(LatticeChecker):
                 right[steps, row] = answer if len(answer) == len(right[steps]) else PAD
                 is_typo[steps, row] = right[steps, row] != batch.chars[steps, row]
         right[right < N_SPECIAL] = PAD
+        return right, is_typo
+
+    def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
+        right, is_typo = self._answers(batch, gold)
         detection = F.binary_cross_entropy_with_logits(
             tags[..., 0],
             self.tensor(is_typo).float(),
@@ -78,11 +164,15 @@ class LatticeSpelling(LatticeChecker):
         return DETECTION_WEIGHT * detection + replacement + self.cloze_loss(states, right)
 
 
-def _merged_typos(window: Window, threshold: float) -> list[TextError]:
-    if not window.traditional or threshold > MERGED_TYPO_SCORE:
+def _known_typos(window: Window, threshold: float) -> list[TextError]:
+    """The typos that lists find, without the network."""
+    if threshold > KNOWN_TYPO_SCORE:
         return []
-    return [
-        TextError(*window.span(i, i + 1), SPELLING, MERGED_TYPO_SCORE, [right], confident=True)
-        for i, right in find_merged_typos(window.written, window.text)
-        if i in window.own
-    ]
+    found = {
+        i: window.error(i, i + 1, SPELLING, KNOWN_TYPO_SCORE, [right], confident=True)
+        for i, right in find_misspellings(window.text)
+    }
+    if window.traditional:
+        for i, right in find_merged_typos(window.written, window.text):
+            found[i] = TextError(*window.span(i, i + 1), SPELLING, KNOWN_TYPO_SCORE, [right], True)
+    return [error for i, error in found.items() if i in window.own and error.suggestions]

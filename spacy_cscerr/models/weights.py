@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..errors import ModelError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 is the same, but never has judges in its meta
 # One bit short of int8: AVX2 sums two products in 16 bits, and larger weights would overflow it.
 INT8_LIMIT = 63
 MIN_INT8_ROWS = 16

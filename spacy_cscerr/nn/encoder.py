@@ -39,6 +39,7 @@ class States(NamedTuple):
     written: Tensor  # the character that is there
     left: Tensor  # the text before the position
     onward: Tensor  # the text from the position on
+    fit: Tensor  # of width 1: about log p(the character that is there), given the two sides
 
 
 def _table(n_rows: int, width: int) -> nn.Parameter:
@@ -72,6 +73,15 @@ class Tables(nn.Module):
         if self.training:
             rows = rows * (torch.rand(rows.shape, device=rows.device) >= WORD_DROPOUT)
         return torch.flatten(F.embedding(rows, self.word, padding_idx=0), 2)
+
+    def agree(self, expected: Tensor, chars: Tensor) -> tuple[Tensor, Tensor]:
+        """How far `chars` are what was `expected`: in each dimension, and as a logit.
+
+        Training keeps the softmax's normaliser near 1, so the logit is about log p(character).
+        """
+        agreement = expected * F.embedding(chars, self.output.weight)
+        bias = F.embedding(chars, torch.unsqueeze(self.output.bias, 1))
+        return agreement, torch.sum(agreement, -1, keepdim=True) + bias
 
 
 class Tower(nn.Module):
@@ -134,13 +144,10 @@ class Encoder(nn.Module):
         left = F.pad(upto, (0, 0, 0, 0, 1, -1))
         right = F.pad(onward, (0, 0, 0, 0, -1, 1)) * in_text
         expected = self.expect(torch.cat([left, right], -1))
-        agreement = expected * F.embedding(chars, tables.output.weight)
-        # Training keeps the softmax's normaliser near 1, so this is about log p(character).
-        bias = F.embedding(chars, torch.unsqueeze(tables.output.bias, 1))
-        fit = torch.sum(agreement, -1, keepdim=True) + bias
+        agreement, fit = tables.agree(expected, chars)
         hidden = self.join(torch.cat([upto, onward, agreement, fit * 0.25], -1))
         if hints is not None:
             hidden = hidden + hints
         for layer in self.top:
             hidden = layer(hidden, lengths)
-        return States(self.norm(hidden), expected, written, left, onward)
+        return States(self.norm(hidden), expected, written, left, onward, fit)

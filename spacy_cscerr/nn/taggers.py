@@ -35,6 +35,10 @@ class Tagger(nn.Module):
         change = self.fix(torch.cat([hidden, expected, written], -1))
         return self.encoder.tables.output(expected + change)
 
+    def fit(self, expected: Tensor, chars: Tensor) -> Tensor:
+        """Rows of `States.expected` and an id for each to (rows, 1): `States.fit` for those ids."""
+        return self.encoder.tables.agree(expected, chars)[1]
+
 
 class GapTagger(Tagger):
     """Also names the first character of what is missing."""

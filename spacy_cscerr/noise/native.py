@@ -2,11 +2,12 @@
 
 from random import Random
 
+from ..text.segments import in_dictionary
 from ..types import MISSING, REDUNDANT, WORD_ORDER
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
-from .words import COMMA, Words, in_dictionary, is_han_word, tag_of, word_set
+from .words import COMMA, Words, is_han_word, tag_of, word_set
 
 _NEVER_DOUBLED = word_set(
     "的 了 是 在 和 与 有 也 都 就 为 将 被 把 从 向 于 及 而 但 或 会 要 能 这 其 已 并 等 地 "

@@ -3,12 +3,13 @@
 from abc import abstractmethod
 from random import Random
 
+from ..text.segments import in_dictionary
 from ..types import SPELLING
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
 from .variants import THIRD_PERSON, is_variant
-from .words import COMMA, Words, in_dictionary, is_han_word, tag_of
+from .words import COMMA, Words, is_han_word, tag_of
 
 PARTICLES = frozenset("的地得")
 # Only surnames that are seldom anything else.

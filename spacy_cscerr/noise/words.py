@@ -4,23 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text.script import HAN_END, HAN_START, code_points, script_leaning, to_simplified
+from ..text.segments import cut, segmenter
 
 BREAK, COMMA = "\n", "，"
 _HAN_WORD = re.compile(f"[{chr(HAN_START)}-{chr(HAN_END - 1)}]+")
-
-
-@cache
-def _segmenter() -> Any:
-    import rjieba
-
-    # Not the module's shared one: words that a user adds there would change the seeded stream.
-    return rjieba.Jieba()
 
 
 @cache
@@ -50,22 +42,14 @@ def word_set(spaced: str) -> frozenset[str]:
     return frozenset(spaced.split())
 
 
-def cut(masked: str) -> list[str]:
-    return _segmenter().cut(masked, False)
-
-
 def is_han_word(word: str) -> bool:
     return _HAN_WORD.fullmatch(word) is not None
-
-
-def in_dictionary(word: str) -> bool:
-    return _segmenter().has_word(word)
 
 
 @lru_cache(maxsize=1 << 18)
 def tag_of(word: str) -> str:
     """The word's usual part of speech, in jieba's tag set; "x" if it has none."""
-    tagged = _segmenter().tag(word, False)
+    tagged = segmenter().tag(word, False)
     tag = tagged[0][1] if len(tagged) == 1 else "x"
     return "d" if word == "很" else tag
 

@@ -6,7 +6,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ..types import GRAMMAR_LABELS
-from . import scorers  # noqa: F401  (registers the default scorer)
+from . import callbacks, scorers  # noqa: F401  (they register functions for configs)
 from .base import ErrorPipe
 from .term_settings import IgnoreSetting, ReplacementsSetting
 from .tokenizer import speed_up_tokenizer

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .script import to_traditional
+from .segments import cut
 
 # Written, then meant. Pairs that many writers use alike, such as 台臺, 了瞭 and 周週, are left out.
 _DISTINCT = (
@@ -23,10 +24,8 @@ def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str]
     ]
     if not suspects:
         return
-    import rjieba  # loading its dictionary takes longer than checking a page
-
     start = 0
-    for word in rjieba.cut(simplified, False):
+    for word in cut(simplified):
         end = start + len(word)
         for i in suspects:
             # A lone character may be a name, and the converter may have read across two words.

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from ...text.segments import cut, in_dictionary
 from ...types import MISSING, REDUNDANT, SELECTION, SPELLING, WORD_ORDER
 from ..kind import Edit
 from ..learner import tag_key
 from ..tables import Weights
-from ..words import COMMA, cut, in_dictionary, is_han_word, tag_of
+from ..words import COMMA, is_han_word, tag_of
 from .aligned import Aligned
 
 # Priors from the grammar of the language. They are all there is without labelled passages.

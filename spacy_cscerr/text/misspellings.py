@@ -1,0 +1,33 @@
+"""Well-known misspellings of words and idioms, such as 迫不急待.
+
+Published text has many of them, so a model that learnt from it lets about half pass. The list in
+misspellings.tsv is model-written, and keeps to forms that neither script's standard accepts.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from .segments import word_edges_around
+
+
+@cache
+def _automaton() -> Any:
+    import ahocorasick
+
+    automaton = ahocorasick.Automaton()
+    for line in files(__package__).joinpath("misspellings.tsv").read_text("utf-8").splitlines():
+        wrong, right = line.split("\t")
+        automaton.add_word(wrong, right)
+    automaton.make_automaton()
+    return automaton
+
+
+def find_misspellings(simplified: str) -> Iterator[tuple[int, str]]:
+    """(position, right character) for each wrong character of a listed form."""
+    for last, right in _automaton().iter(simplified):
+        start, end = last + 1 - len(right), last + 1
+        # 有关健康 has no 关健.
+        if {start, end} <= word_edges_around(simplified, start, end):
+            yield from ((i, new) for i, new in enumerate(right, start) if new != simplified[i])

@@ -1,0 +1,46 @@
+from random import Random
+
+from spacy_cscerr.corpus.annotation import annotated
+from spacy_cscerr.corpus.hard_examples import false_alarms
+from spacy_cscerr.corpus.variation import as_typed, mend_some
+from spacy_cscerr.text.edits import apply_edits
+from spacy_cscerr.types import Passage, TextError
+
+
+def error(start, end, label, *suggestions, score=1.0):
+    return TextError(start, end, label, score, list(suggestions))
+
+
+ESSAY = annotated(
+    "他是很喜看书在家，成积很好。",
+    [
+        error(1, 2, "R", ""),
+        error(4, 4, "M", "欢"),
+        error(4, 8, "W", "在家看书"),
+        error(9, 11, "S", "成绩"),
+    ],
+)
+
+
+def test_what_is_left_unmended_still_leads_to_the_correction():
+    varied = [mend_some(ESSAY, Random(seed)) for seed in range(40)]
+    assert {apply_edits(p.text, p.errors) for p in varied} == {"他很喜欢在家看书，成绩很好。"}
+    # The M and the W touch, so neither is mended without the other.
+    assert {"".join(e.label for e in p.errors) for p in varied} == {"RMWS", "RMW", "MWS", "MW"}
+
+
+def test_typed_text_is_one_informal_sentence():
+    typed = {as_typed("你去吗？他吃了吗？你不去吗？", Random(seed)) for seed in range(300)}
+    assert {"你去不", "他吃了没", "你去吗？", "你不去吗"} <= typed
+    assert not typed & {"你不去不", "你去没", "他吃了不"}
+    assert as_typed("。", Random(0)) == "。"
+
+
+def test_hard_examples_leave_out_what_is_likely_a_real_error():
+    text = "他住在行辕。天晴了。我己经到了。他慢慢的走。"
+    errors = [
+        error(4, 5, "spelling", "员", score=0.2),
+        error(11, 12, "spelling", "已", score=0.99),
+        error(19, 20, "spelling", "地", score=0.3),
+    ]
+    assert list(false_alarms(Passage(text, errors))) == ["他住在行辕。"]
