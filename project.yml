@@ -268,6 +268,16 @@ workflows:
     - train-grammar
     - assemble
     - evaluate
+  release:
+    - convert
+    - train-spelling
+    - train-grammar
+    - hard-examples
+    - refine-spelling
+    - refine-grammar
+    - assemble-refined
+    - evaluate
+    - bundle
   paper-fl-lstm-crf:
     - convert-fl-lstm-crf
     - train-fl-lstm-crf
@@ -322,10 +332,41 @@ commands:
     outputs: ["training/grammar/model-last"]
 
   - name: assemble
-    help: "Join both components into one pipeline with int8 weights"
+    help: "Join both components into one pipeline with int8 weights, and calibrate it"
     script:
       - "python -m spacy_cscerr assemble training/pipeline training/spelling/model-last training/grammar/model-last --name ${vars.name}"
-    deps: ["training/spelling/model-last", "training/grammar/model-last"]
+      - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline"
+    deps: ["training/spelling/model-last", "training/grammar/model-last", "corpus/dev"]
+    outputs: ["training/pipeline"]
+
+  - name: hard-examples
+    help: "Collect each model's false alarms in the correct text; convert with `text` first"
+    script:
+      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/hard/spelling.txt --model training/spelling/model-last"
+      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/hard/grammar.txt --model training/grammar/model-last"
+    deps: ["training/spelling/model-last", "training/grammar/model-last", "corpus/train/text"]
+    outputs: ["corpus/hard"]
+
+  - name: refine-spelling
+    help: "Train the spelling model on, adversarially and with its false alarms"
+    script:
+      - "python -m spacy train configs/refine_spelling.cfg --output training/refined_spelling --gpu-id ${vars.gpu_id}"
+    deps: ["configs/refine_spelling.cfg", "training/spelling/model-last", "corpus/train", "corpus/hard"]
+    outputs: ["training/refined_spelling/model-last"]
+
+  - name: refine-grammar
+    help: "Train the grammar model on, adversarially and with its false alarms"
+    script:
+      - "python -m spacy train configs/refine_grammar.cfg --output training/refined_grammar --gpu-id ${vars.gpu_id}"
+    deps: ["configs/refine_grammar.cfg", "training/grammar/model-last", "corpus/train", "corpus/hard"]
+    outputs: ["training/refined_grammar/model-last"]
+
+  - name: assemble-refined
+    help: "Join the refined components into one pipeline with int8 weights, and calibrate it"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/refined_spelling/model-last training/refined_grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
+    deps: ["training/refined_spelling/model-last", "training/refined_grammar/model-last", "corpus/dev"]
     outputs: ["training/pipeline"]
 
   - name: evaluate
@@ -577,7 +618,7 @@ commands:
     help: "Train both components from that encoder on your text alone, join and score them"
     script:
       - "python -m spacy_cscerr prepare-text '${vars.my_text}' corpus/own --tables training/own/tables.zip --pairs '${vars.my_pairs}'"
-      - "python -m spacy train configs/adapt_spelling.cfg --output training/own/spelling --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
+      - "python -m spacy train configs/adapt_spelling.cfg --output training/own/spelling --components.spelling_detector.threshold 0.45 --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
       - "python -m spacy train configs/adapt_grammar.cfg --output training/own/grammar --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
       - "python -m spacy_cscerr assemble training/own/pipeline training/own/spelling/model-last training/own/grammar/model-last --name cscerr_own"
       - "python -m spacy_cscerr evaluate corpus/own/dev --model training/own/pipeline"
