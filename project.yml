@@ -275,7 +275,10 @@ workflows:
     - hard-examples
     - refine-spelling
     - refine-grammar
-    - assemble-refined
+    - average
+    - harden-spelling
+    - harden-grammar
+    - assemble-hardened
     - evaluate
     - bundle
   paper-fl-lstm-crf:
@@ -348,25 +351,46 @@ commands:
     outputs: ["corpus/hard"]
 
   - name: refine-spelling
-    help: "Train the spelling model on, adversarially and with its false alarms"
+    help: "Train the spelling model on, with its false alarms and informal text"
     script:
       - "python -m spacy train configs/refine_spelling.cfg --output training/refined_spelling --gpu-id ${vars.gpu_id}"
     deps: ["configs/refine_spelling.cfg", "training/spelling/model-last", "corpus/train", "corpus/hard"]
     outputs: ["training/refined_spelling/model-last"]
 
   - name: refine-grammar
-    help: "Train the grammar model on, adversarially and with its false alarms"
+    help: "Train the grammar model on, with its false alarms and informal text"
     script:
       - "python -m spacy train configs/refine_grammar.cfg --output training/refined_grammar --gpu-id ${vars.gpu_id}"
     deps: ["configs/refine_grammar.cfg", "training/grammar/model-last", "corpus/train", "corpus/hard"]
     outputs: ["training/refined_grammar/model-last"]
 
-  - name: assemble-refined
-    help: "Join the refined components into one pipeline with int8 weights, and calibrate it"
+  - name: average
+    help: "Average each model's weights from before and after refining"
     script:
-      - "python -m spacy_cscerr assemble training/pipeline training/refined_spelling/model-last training/refined_grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr assemble training/averaged training/spelling/model-last training/refined_spelling/model-last training/grammar/model-last training/refined_grammar/model-last --average"
+    deps: ["training/spelling/model-last", "training/refined_spelling/model-last", "training/grammar/model-last", "training/refined_grammar/model-last"]
+    outputs: ["training/averaged"]
+
+  - name: harden-spelling
+    help: "Train the averaged spelling model on, adversarially"
+    script:
+      - "python -m spacy train configs/harden_spelling.cfg --output training/hardened_spelling --gpu-id ${vars.gpu_id}"
+    deps: ["configs/harden_spelling.cfg", "training/averaged", "corpus/train", "corpus/hard"]
+    outputs: ["training/hardened_spelling/model-last"]
+
+  - name: harden-grammar
+    help: "Train the averaged grammar model on, adversarially"
+    script:
+      - "python -m spacy train configs/harden_grammar.cfg --output training/hardened_grammar --gpu-id ${vars.gpu_id}"
+    deps: ["configs/harden_grammar.cfg", "training/averaged", "corpus/train", "corpus/hard"]
+    outputs: ["training/hardened_grammar/model-last"]
+
+  - name: assemble-hardened
+    help: "Join the hardened components into one pipeline with int8 weights, and calibrate it"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/hardened_grammar/model-last --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
-    deps: ["training/refined_spelling/model-last", "training/refined_grammar/model-last", "corpus/dev"]
+    deps: ["training/hardened_spelling/model-last", "training/hardened_grammar/model-last", "corpus/dev"]
     outputs: ["training/pipeline"]
 
   - name: evaluate

@@ -15,10 +15,16 @@ ROOT = Path(__file__).parents[1]
 def test_assets_train_and_package_on_a_tiny_sample(sample_project, run_python, write):
     project = srsly.read_yaml(ROOT / "project.yml")
     # Calibration needs dev sets with a few dozen errors of each kind.
-    sentence = {"original_text": "图书馆和博物馆的工作人员正在办公室里讨论下星期的展览安排。" * 3}
-    write("assets/corpora/edited/sentences.json", json.dumps([sentence] * 500))
+    sentence = {"original_text": "我们正在图书馆讨论下周的安排，大家都提出了自己的看法。"}
+    write("assets/corpora/edited/sentences.json", json.dumps([sentence] * 200))
     typo = {"source": "我们己经到学校了。", "target": "我们已经到学校了。"}
     write("assets/corpora/cscd_ns/dev.jsonl", f"{json.dumps(typo)}\n" * 40)
+    ids = range(150)
+    write(
+        "assets/corpora/cged17/test_input.txt",
+        "".join(f"(sid={i})\t今天的天气是很好。\n" for i in ids),
+    )
+    write("assets/corpora/cged17/test_truth.txt", "".join(f"{i}, 6, 6, R\n" for i in ids))
     mirror = sample_project / "a mirror"
     for asset in project["assets"]:
         source = Path(asset["url"].replace("${vars.mirror}", str(mirror)))

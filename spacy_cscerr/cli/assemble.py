@@ -10,11 +10,14 @@ def assemble(
     output: Annotated[Path, typer.Argument(help="The pipeline folder to write.")],
     models: Annotated[list[str], typer.Argument(help="Trained pipelines, such as model-last.")],
     name: Annotated[str, typer.Option(help="It will install as zh_NAME.")] = "cscerr",
+    average: Annotated[
+        bool, typer.Option("--average", help="Average the weights of components of one name.")
+    ] = False,
 ) -> None:
     """Join trained components into one compact pipeline, ready for `spacy package`."""
     from ..pipeline.assembly import assemble_pipeline
 
-    nlp = assemble_pipeline(models, name)
+    nlp = assemble_pipeline(models, name, average)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     typer.echo(f"Wrote {output} with {', '.join(nlp.pipe_names)}")

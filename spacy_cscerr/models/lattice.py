@@ -146,7 +146,8 @@ class LatticeChecker(Checker):
 
     def calibrate(self, sets: Sequence[Sequence[Passage]], text: Sequence[str] = ()) -> None:
         """Fit the judges to sets of passages that training hasn't seen, and to correct text."""
-        judges = {name: asdict(judge) for name, judge in self.fit_judges(sets, text).items()}
+        fitted = self.judges | self.fit_judges(sets, text)
+        judges = {name: asdict(judge) for name, judge in fitted.items()}
         self._weights = self.get_weights() | Weights({}, {"judges": judges})
         self._forget("judges")
 

@@ -1,7 +1,7 @@
 """Weights as named arrays, and their stored form: safetensors with a versioned header."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -60,6 +60,16 @@ class Weights:
             if array.ndim == 2 and array.dtype == np.float32 and len(array) >= MIN_INT8_ROWS:
                 arrays[name], arrays[name + SCALE] = self.int8(name)
         return Weights(arrays, self.meta)
+
+    def average(self, others: Sequence["Weights"]) -> "Weights":
+        """The mean of these weights and `others`, which have the same names and shapes."""
+        means = {
+            name: np.mean([weights.floats(name) for weights in (self, *others)], axis=0)
+            for name, array in self.arrays.items()
+            if not name.endswith(SCALE)
+            and not all(np.array_equal(array, other.arrays[name]) for other in others)
+        }
+        return self | Weights(means)
 
     def __or__(self, other: "Weights") -> "Weights":
         kept = {k: v for k, v in self.arrays.items() if k.removesuffix(SCALE) not in other.arrays}

@@ -7,13 +7,17 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ModelError
-from ..models.folders import write_networks
+from ..models.folders import split_tables, write_networks
 from ..models.lattice import LatticeChecker
+from ..models.weights import Weights
 from .loading import error_pipes, load_pipeline
 
 
-def assemble_pipeline(models: Sequence[str], name: str) -> Language:
-    """One pipeline with every component of `models`, its lattice weights rounded to int8."""
+def assemble_pipeline(models: Sequence[str], name: str, average: bool = False) -> Language:
+    """One pipeline with every component of `models`, its lattice weights rounded to int8.
+
+    With `average`, components of one name become one, with the mean of their weights.
+    """
     sources = [load_pipeline(model) for model in models]
     nlp = spacy.blank("zh", config={"nlp": {"tokenizer": sources[0].config["nlp"]["tokenizer"]}})
     nlp.tokenizer = sources[0].tokenizer
@@ -22,14 +26,24 @@ def assemble_pipeline(models: Sequence[str], name: str) -> Language:
     )
     for source in sources:
         for pipe_name in source.pipe_names:
-            if pipe_name in nlp.pipe_names:
+            if pipe_name not in nlp.pipe_names:
+                nlp.add_pipe(pipe_name, source=source)
+            elif not average:
                 raise ModelError(f"More than one of the pipelines has a {pipe_name}.")
-            nlp.add_pipe(pipe_name, source=source)
         nlp.meta["performance"] |= source.meta.get("performance", {})
-    for pipe in error_pipes(nlp).values():
-        if isinstance(pipe.checker, LatticeChecker):
-            pipe.checker.set_weights(pipe.checker.get_weights().compact())
+    for task, pipe in error_pipes(nlp).items():
+        copies = [pipes[task].checker for pipes in map(error_pipes, sources) if task in pipes]
+        if all(isinstance(copy, LatticeChecker) for copy in copies):
+            pipe.checker.set_weights(_mean([copy.get_weights() for copy in copies]).compact())
+        elif len(copies) > 1:
+            raise ModelError(f"Only the default architectures can be averaged, not {pipe.name}'s.")
     return nlp
+
+
+def _mean(weights: Sequence[Weights]) -> Weights:
+    if len({split_tables(w.compact())[0].to_bytes() for w in weights}) > 1:
+        raise ModelError("These models started from different encoders, so can't be averaged.")
+    return weights[0].average(weights[1:])
 
 
 def bundle_weights(model: str, folder: Path) -> None:

@@ -7,7 +7,7 @@ from spacy.language import Language
 
 from ..errors import ModelError
 from ..models.lattice import LatticeChecker
-from .loading import error_pipes
+from .base import ErrorPipe
 
 
 @registry.callbacks("spacy_cscerr.Adversarial.v1")
@@ -16,7 +16,8 @@ def build_adversarial_v1(size: float) -> Callable[[Language], Language]:
     direction that hurts most. A step takes twice as long."""
 
     def set_size(nlp: Language) -> Language:
-        for pipe in error_pipes(nlp).values():
+        # `spacy train` disables sourced components while it initializes, so `pipeline` lacks them.
+        for pipe in (pipe for _, pipe in nlp.components if isinstance(pipe, ErrorPipe)):
             if not isinstance(pipe.checker, LatticeChecker):
                 raise ModelError(
                     f"Adversarial training needs a default architecture in {pipe.name}."

@@ -133,3 +133,13 @@ def test_a_reseeded_generator_repeats_a_new_one():
     used.corrupt(texts)
     used.reseed(2)
     assert used.corrupt(texts) == ErrorGenerator(seed=2).corrupt(texts)
+
+
+def test_kinds_replace_the_mix():
+    texts = ["我们明天上午去博物馆参观，然后在图书馆看书。"] * 200
+    generator = ErrorGenerator(
+        typo_rate=0, grammar_rate=0.02, style="native", kinds={"dropped_char": 1}
+    )
+    assert {error.label for p in generator.corrupt(texts) for error in p.errors} == {"M"}
+    with pytest.raises(InputError, match="no 'dropped_char' errors; choose from .*misplaced"):
+        ErrorGenerator(kinds={"dropped_char": 1})

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from thinc.api import Config
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from spacy_cscerr.cli.main import app
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.corpus.stream import make_example
+from spacy_cscerr.models.weights import Weights
 from spacy_cscerr.types import Passage, TextError
 
 ROOT = Path(__file__).parents[2]
@@ -54,8 +56,8 @@ def test_hard_examples_are_the_sentences_with_a_faint_alarm(speller, write, tmp_
 
 
 @pytest.mark.parametrize("task", ["spelling", "grammar"])
-def test_the_refining_configs_train_adversarially(task):
-    config = Config().from_disk(ROOT / f"configs/refine_{task}.cfg")
+def test_the_hardening_configs_train_adversarially(task):
+    config = Config().from_disk(ROOT / f"configs/harden_{task}.cfg")
     nlp = spacy.blank("zh")
     [name] = config["nlp"]["pipeline"]
     nlp.add_pipe(name)
@@ -66,5 +68,22 @@ def test_the_refining_configs_train_adversarially(task):
         return nlp.update(examples, sgd=False)[name]
 
     plain = loss()
-    spacy.registry.resolve(config["initialize"])["after_init"](nlp)
+    with nlp.select_pipes(disable=[name]):  # as `spacy train` does with a sourced component
+        spacy.registry.resolve(config["initialize"])["after_init"](nlp)
     assert loss() > plain
+
+
+def test_assemble_averages_only_when_asked(speller, tmp_path):
+    def checker_of(nlp):
+        return nlp.get_pipe("spelling_detector").checker
+
+    nlp = spacy.load(speller)
+    weights = checker_of(nlp).get_weights()
+    bias = weights.arrays["tag.2.bias"]
+    checker_of(nlp).set_weights(weights | Weights({"tag.2.bias": bias + 2}))
+    nlp.to_disk(tmp_path / "eager")
+    arguments = "assemble", tmp_path / "out", speller, tmp_path / "eager"
+    assert "More than one" in run(*arguments).output
+    assert run(*arguments, "--average").exit_code == 0
+    mean = checker_of(spacy.load(tmp_path / "out")).get_weights()
+    assert np.allclose(mean.arrays["tag.2.bias"], bias + 1) and mean.meta == weights.meta

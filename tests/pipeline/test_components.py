@@ -36,8 +36,8 @@ def test_the_first_example(both):
     [
         ("这个问题非常复复杂，需要大家一起讨论。", "R", "这个问题非常复杂，需要大家一起讨论。"),
         ("飞机因为天气原取消了。", "M", "飞机因为天气原因取消了。"),
-        ("我跟朋友见面在学校。", "W", "我跟朋友在学校见面。"),
-        ("我们应该保环境，节约用水。", "S", "我们应该保护环境，节约用水。"),
+        ("他吃饭在食堂。", "W", "他在食堂吃饭。"),
+        ("我希望我的汉语水平越来越提高。", "S", "我希望我的汉语水平越来越高。"),
     ],
 )
 def test_each_grammar_type_has_a_suggestion(both, text, label, right):
@@ -204,3 +204,10 @@ def test_the_linear_tokenizer_gives_spacys_tokens(both, text):
     original = ChineseTokenizer(both.vocab)
     assert type(both.tokenizer) is LinearChineseTokenizer
     assert both.tokenizer(text).to_bytes() == original(text).to_bytes()
+
+
+def test_a_long_word_gets_its_inner_character_back(both):
+    assert both("实室里不许吃东西。")._.corrected == "实验室里不许吃东西。"
+    [error] = both("這個週末我要去圖館還書。")._.grammar_errors
+    assert (error.label, error.start_char, error.suggestions) == ("M", 8, ["書"])
+    assert not both("请在地图上标出馆舍的位置。")._.grammar_errors
