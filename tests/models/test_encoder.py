@@ -78,7 +78,7 @@ def test_the_network_gives_the_expected_outputs(folder, unrounded):
     assert len(rows) == 4
     for i, row in enumerate(rows):
         n_steps = len(row["ids"])
-        tags, hidden, expected, written, left, onward = (y[:n_steps, i] for y in outputs)
+        tags, hidden, expected, written, left, onward, _ = (y[:n_steps, i] for y in outputs)
         assert batch.chars[:n_steps, i].tolist() == row["ids"]
         np.testing.assert_allclose(tags, row["tag_logits"], atol=0.01)
         assert (
