@@ -20,6 +20,7 @@ MAY_IMPORT = {
     "corpus": BASE | {"noise", "tokens", "spacy"},
     "pipeline": BASE | {"metrics", "models", "tokens", "spacy"},
     "pretraining": BASE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
+    "distillation": BASE | {"corpus", "models", "nn", "noise", "pipeline", "pretraining", "torch"},
     "proofreading": BASE | {"documents", "pipeline", "reports", "spacy", "torch"},
 }
 

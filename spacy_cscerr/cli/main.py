@@ -16,6 +16,7 @@ from .compare import compare
 from .convert import convert
 from .convert_paper import convert_paper
 from .corrupt import corrupt
+from .distil import distil, pretrain_teacher, tune_teacher
 from .error_tables import error_tables
 from .evaluate import evaluate
 from .evaluate_sounds import evaluate_sounds
@@ -71,6 +72,7 @@ PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
     "Data": (convert, convert_paper, prepare_text, corrupt, error_tables, hard_examples),
     "Training": (pretrain, add_tagger, assemble, calibrate, bundle),
+    "Distillation": (pretrain_teacher, tune_teacher, distil),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
 for panel, commands in PANELS.items():

@@ -1,6 +1,5 @@
 """`spacy-cscerr pretrain`: a vocabulary, a lexicon and an encoder from correct text."""
 
-import os
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,10 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import InputError
+from .devices import GpuId, Minutes, Workers, choose_device
 
 CPU_BATCH, GPU_BATCH = 4096, 65536
 NEW_RATE, CONTINUED_RATE = 3e-3, 5e-4
-MAX_WORKERS = 12
 
 
 class Optimizer(Enum):
@@ -34,8 +33,8 @@ def pretrain(
         str, typer.Option(metavar="PATH", help="Labelled typos, such as corpus/dev/spelling.")
     ] = "",
     positions: Annotated[float, typer.Option(min=1, help="End after this many.")] = 2e9,
-    minutes: Annotated[float, typer.Option(min=0, help="Or after this long, unless 0.")] = 0,
-    gpu_id: Annotated[int, typer.Option("--gpu-id", "-g", help="-1 for the CPU.")] = -1,
+    minutes: Minutes = 0,
+    gpu_id: GpuId = -1,
     batch_positions: Annotated[
         int | None, typer.Option(min=256, help=f"{CPU_BATCH} on a CPU, {GPU_BATCH} on a GPU.")
     ] = None,
@@ -43,9 +42,7 @@ def pretrain(
         float | None, typer.Option(min=0, help=f"{NEW_RATE}, or {CONTINUED_RATE} with --start.")
     ] = None,
     optimizer: Annotated[Optimizer, typer.Option(help="For the inner matrices.")] = Optimizer.muon,
-    workers: Annotated[
-        int | None, typer.Option(min=0, help="Processes that make the data; none on a CPU.")
-    ] = None,
+    workers: Workers = None,
     checkpoint_minutes: Annotated[float, typer.Option(min=0, help="Save and score so often.")] = 10,
     seed: Annotated[int, typer.Option(help="Seeds the weights and the errors.")] = 0,
     n_chars: Annotated[int | None, _size("Characters at most; 7168.", 64, 16384)] = None,
@@ -60,8 +57,6 @@ def pretrain(
 ) -> None:
     """Pretrain the encoder that training starts from. Run it again to resume after a stop."""
     given = dict(locals())
-    import torch
-
     from ..corpus.jsonl import read_passages
     from ..corpus.stream import passage_files
     from ..nn.encoder import Sizes
@@ -73,15 +68,9 @@ def pretrain(
         raise InputError("An encoder keeps its sizes: give either --start or sizes.")
     if top_width and top_width % 2:
         raise InputError("--top-width must be even: each direction gets half.")
-    on_gpu = gpu_id >= 0
-    if on_gpu:
-        if gpu_id >= torch.cuda.device_count():
-            raise InputError(f"PyTorch finds no GPU {gpu_id}. Give --gpu-id -1 for the CPU.")
-        torch.cuda.set_device(gpu_id)
-    if workers is None:
-        workers = min(MAX_WORKERS, (os.cpu_count() or 1) - 1) if on_gpu else 0
+    device, n_workers = choose_device(gpu_id, workers)
     recipe = Recipe(
-        batch_positions or (GPU_BATCH if on_gpu else CPU_BATCH),
+        batch_positions or (GPU_BATCH if gpu_id >= 0 else CPU_BATCH),
         Path(start) if start else None,
         Path(tables) if tables else None,
         sizes,
@@ -90,11 +79,10 @@ def pretrain(
     )
     dev_files = passage_files(Path(dev)) if dev else []
     dev_sets = {file.stem: list(read_passages(file)) for file in dev_files}
-    device = torch.device("cuda", gpu_id) if on_gpu else torch.device("cpu")
     run = Pretraining(text, output, recipe, device, dev_sets)
     rate = learn_rate or (CONTINUED_RATE if start else NEW_RATE)
     schedule = Schedule(rate, positions, minutes * 60 or float("inf"))
-    run.train(schedule, workers, checkpoint_minutes * 60)
+    run.train(schedule, n_workers, checkpoint_minutes * 60)
     typer.echo(
         f"Wrote {output} after {run.progress.positions:,} positions in "
         f"{run.progress.seconds:,.0f} s of training. Train from it with --paths.encoder {output}"

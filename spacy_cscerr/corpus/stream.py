@@ -36,12 +36,15 @@ class Source:
             with these settings, in place of their own.
         varied: The part of its rows that are varied at each draw. With `noise`, a row is cut to
             one sentence and typed informally first; without, some of its errors are mended.
+        as_written: With `noise`, the passages keep their own errors, unlabelled: for errors that
+            the task should let pass, or that a teacher will label.
     """
 
     files: list[str]
     share: float
     noise: dict[str, Any] | None = None
     varied: float = 0.0
+    as_written: bool = False
 
 
 def make_example(nlp: Language, passage: Passage, task: Task) -> Example:
@@ -89,7 +92,7 @@ def mix_passages(folder: Path, sources: dict[str, dict[str, Any]], seed: int) ->
     for name, settings in sources.items():
         source = Source(**settings)
         files = sorted({file for pattern in source.files for file in folder.glob(pattern)})
-        rows = [row for file in files for row in _read_rows(file, source.noise is not None)]
+        rows = [row for file in files for row in _read_rows(file, source)]
         logger.info("Training source %s: %d rows, share %g", name, len(rows), source.share)
         if rows and source.share > 0:
             streams.append(_draw(rows, source, Random(random.getrandbits(32))))
@@ -100,14 +103,16 @@ def mix_passages(folder: Path, sources: dict[str, dict[str, Any]], seed: int) ->
         yield from map(next, random.choices(streams, shares, k=ROUND))
 
 
-def _read_rows(file: Path, correct_side: bool) -> Iterable[Any]:
+def _read_rows(file: Path, source: Source) -> Iterable[Any]:
+    """Passages; or, for a source with noise, texts."""
     if file.suffix == ".txt":
         lines = filter(None, file.read_text("utf-8").split("\n"))
-        return lines if correct_side else map(Passage, lines)
+        return map(Passage, lines) if source.noise is None else lines
     passages = read_passages(file)
-    if correct_side:
-        return filter(None, (p.correction if p.errors else p.text for p in passages))
-    return [piece for passage in passages for piece in _cut(passage)]
+    if source.noise is None:
+        return [piece for passage in passages for piece in _cut(passage)]
+    mended = not source.as_written
+    return filter(None, (p.correction if mended and p.errors else p.text for p in passages))
 
 
 def _draw(rows: list[Any], source: Source, random: Random) -> Iterator[Passage]:

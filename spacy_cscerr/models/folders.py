@@ -1,5 +1,6 @@
 """A folder of lattice weights: the frozen tables once, and a file for each network on them."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -36,14 +37,18 @@ def _bundled_tables() -> Weights:
     return Weights.from_disk(_file(BUNDLED, TABLES))
 
 
-def write_networks(folder: Path, networks: dict[str, Weights]) -> None:
-    parts = {name: split_tables(weights.compact()) for name, weights in networks.items()}
-    tables = {tables.to_bytes() for tables, _ in parts.values()}
-    if len(tables) > 1:
+def same_tables(networks: Iterable[Weights]) -> bool:
+    """Whether they all started from one encoder."""
+    return len({split_tables(weights)[0].compact().to_bytes() for weights in networks}) == 1
+
+
+def write_networks(folder: Path, networks: dict[str, Weights], rounded: bool = True) -> None:
+    if not same_tables(networks.values()):
         raise ModelError("These models started from different encoders, so can't share a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    _file(folder, TABLES).write_bytes(tables.pop())
-    for name, (_, rest) in parts.items():
+    for name, weights in networks.items():
+        tables, rest = split_tables(weights.compact() if rounded else weights)
+        _file(folder, TABLES).write_bytes(tables.to_bytes())
         _file(folder, name).write_bytes(rest.to_bytes())
 
 

@@ -14,11 +14,10 @@ from ..types import MISSING, SELECTION, Passage
 from .batches import Batch
 from .checker import Errors
 from .diagnosis import Diagnosis
-from .grammar_judges import fit_grammar_judges
-from .grammar_tags import INSIDE, PRETRAINED_AS, SPAN_LABELS, Span, encode_tags, label_of
+from .grammar_tags import INSIDE, PRETRAINED_AS, SPAN_LABELS, encode_tags
 from .judge import ODDS, Judge
 from .lattice import LatticeChecker
-from .phrases import MAX_SUGGESTION, first_inputs, next_inputs
+from .phrases import first_inputs, gold_phrases, next_inputs, prefixes
 from .runners import Runner
 from .span_clues import CONTEXT
 
@@ -46,6 +45,9 @@ class LatticeGrammar(LatticeChecker):
     def fit_judges(
         self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
     ) -> dict[str, Judge]:
+        # Imported late: spaCy imports this package for every pipeline, Chinese or not.
+        from .grammar_judges import fit_grammar_judges
+
         return fit_grammar_judges(self, sets, text)
 
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
@@ -59,23 +61,15 @@ class LatticeGrammar(LatticeChecker):
         return TAG_WEIGHT * tagging + SUGGESTION_WEIGHT * writing + self.cloze_loss(states, right)
 
     def _writing_loss(self, batch: Batch, gold: Errors, states: States) -> Tensor:
-        answers = []
-        for row, errors in enumerate(gold):
-            for error in errors:
-                span = Span(1, row, error.start_char + 1, error.end_char + 1, label_of(error))
-                ids = self.vocabulary.encode("".join(error.suggestions)).tolist()
-                if span.label in (MISSING, SELECTION) and 0 < len(ids) <= MAX_SUGGESTION:
-                    answers.append((span, ids))
-        loss = self.tensor(0.0)
+        answers, loss = gold_phrases(batch, gold), self.tensor(0.0)
         for label, head in ((MISSING, self.network.insert), (SELECTION, self.network.replace)):
             if chosen := [(span, ids) for span, ids in answers if span.label == label]:
                 logits = head(*first_inputs(states, [span for span, _ in chosen], label))
                 firsts = self.tensor([ids[0] for _, ids in chosen])
                 loss = loss + F.cross_entropy(logits.float(), firsts, reduction="sum")
         if answers:
-            drafts = [(span, ids[: i + 1]) for span, ids in answers for i in range(len(ids))]
             following = self.tensor([new for _, ids in answers for new in (*ids[1:], PAD)])
-            *rows, chars = next_inputs(batch, states, drafts)
+            *rows, chars = next_inputs(batch, states, prefixes(answers))
             logits, finish = self.network.extend(*rows, self.tensor(chars))
             loss = loss + F.cross_entropy(
                 logits.float(), following, ignore_index=PAD, reduction="sum"

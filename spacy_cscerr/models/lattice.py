@@ -155,12 +155,9 @@ class LatticeChecker(Checker):
         """What `sample` finds in each set, given batches and their windows' errors."""
         found = []
         for passages in sets:
-            owners, windows = _windows_of(passages)
-            lengths, parts = [len(window.text) for window in windows], []
-            for group in group_by_length(lengths, self.runner.batch_positions):
-                batch = Batch([windows[i] for i in group], self.vocabulary)
-                local = [errors_in(windows[i], passages[owners[i]].errors) for i in group]
-                parts.append(sample(batch, self.runner, local))
+            gold, run = [passage.errors for passage in passages], self.runner
+            batches = labelled_batches(passages, gold, self.vocabulary, run.batch_positions)
+            parts = [sample(batch, run, errors) for batch, errors in batches]
             if any(parts):
                 found.append(join_samples([part for part in parts if part]))
         return found
@@ -181,18 +178,19 @@ class LatticeChecker(Checker):
                 found[owners[i]] += errors
         return [sorted(errors) for errors in found]
 
-    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
-        network = self.network.train()
-        for module in network.modules():
+    def training_network(self, dropout: float) -> Any:
+        for module in self.network.modules():
             if isinstance(module, nn.Dropout):
                 module.p = dropout
-        owners, windows = _windows_of(docs)
-        lengths = [len(window.text) for window in windows]
+        return self.network.train()
+
+    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+        network = self.training_network(dropout)
+        batches = list(labelled_batches(docs, gold, self.vocabulary, TRAINING_POSITIONS))
+        n_chars = sum(int(batch.in_text.sum()) for batch, _ in batches)
         total = torch.zeros((), device=self.device, requires_grad=True)
-        for group in group_by_length(lengths, TRAINING_POSITIONS):
-            batch = Batch([windows[i] for i in group], self.vocabulary)
-            local = [errors_in(windows[i], gold[owners[i]]) for i in group]
-            loss = partial(self._loss_share, batch, local, sum(lengths))
+        for batch, errors in batches:
+            loss = partial(self.loss_share, batch, errors, n_chars)
             if self.adversary_size:
                 inputs = [network.encoder.rightward.project, network.encoder.leftward.project]
                 total = total + adversarial_loss(loss, inputs, self.adversary_size)
@@ -200,7 +198,7 @@ class LatticeChecker(Checker):
                 total = total + loss()
         return total
 
-    def _loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:
+    def loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:
         with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
             tags, *states = self.network(*map(self.tensor, self.inputs(batch)))
             return self.batch_loss(batch, gold, tags.float(), States(*states)) / n_positions
@@ -248,6 +246,16 @@ def _windows_of(docs: Sequence["Doc"] | Sequence[Passage]) -> tuple[list[int], l
     split = [split_windows(doc.text) for doc in docs]
     owners = [i for i, windows in enumerate(split) for _ in windows]
     return owners, [window for windows in split for window in windows]
+
+
+def labelled_batches(
+    docs: Sequence["Doc"] | Sequence[Passage], gold: Errors, vocabulary: Vocabulary, size: int
+) -> Iterator[tuple[Batch, Errors]]:
+    """Batches of about `size` positions, each with the errors of its windows."""
+    owners, windows = _windows_of(docs)
+    for group in group_by_length([len(window.text) for window in windows], size):
+        batch = Batch([windows[i] for i in group], vocabulary)
+        yield batch, [errors_in(windows[i], gold[owners[i]]) for i in group]
 
 
 def errors_in(window: Window, errors: list[TextError]) -> list[TextError]:

@@ -10,7 +10,8 @@ from ..nn.encoder import States
 from ..text.vocab import PAD
 from ..types import MISSING, SELECTION
 from .batches import Batch
-from .grammar_tags import Span
+from .checker import Errors
+from .grammar_tags import Span, label_of
 from .probabilities import likeliest, sigmoid
 from .runners import Runner
 
@@ -19,13 +20,14 @@ MAX_SUGGESTION = 4
 MIN_SUGGESTION_PROBABILITY = 0.03
 
 Suggestions = list[tuple[float, str]]  # with their probabilities, best first
+Draft = tuple[Span, list[int]]  # with the ids written for it so far
 
 
 def write_phrases(
     batch: Batch, run: Runner, states: Any, spans: list[Span]
 ) -> dict[Span, Suggestions]:
     """For each M and S span, the likeliest first characters, each with its likeliest rest."""
-    drafts: list[tuple[Span, list[int]]] = []
+    drafts: list[Draft] = []
     chances: list[float] = []
     for label, method in ((MISSING, "insert"), (SELECTION, "replace")):
         if chosen := [span for span in spans if span.label == label]:
@@ -54,6 +56,22 @@ def write_phrases(
     return {span: sorted(options, reverse=True) for span, options in phrases.items()}
 
 
+def gold_phrases(batch: Batch, gold: Errors) -> list[Draft]:
+    """The M and S errors whose answers are known and short enough to learn from."""
+    phrases = []
+    for row, errors in enumerate(gold):
+        for error in errors:
+            span = Span(1, row, error.start_char + 1, error.end_char + 1, label_of(error))
+            ids = batch.vocabulary.encode("".join(error.suggestions)).tolist()
+            if span.label in (MISSING, SELECTION) and 0 < len(ids) <= MAX_SUGGESTION:
+                phrases.append((span, ids))
+    return phrases
+
+
+def prefixes(phrases: Sequence[Draft]) -> list[Draft]:
+    return [(span, ids[: i + 1]) for span, ids in phrases for i in range(len(ids))]
+
+
 def first_inputs(states: States, spans: Sequence[Span], label: str) -> tuple[Any, ...]:
     """The arguments of `insert` or `replace`. The states may be tensors or arrays."""
     at = np.array([span.start for span in spans]), np.array([span.row for span in spans])
@@ -62,10 +80,8 @@ def first_inputs(states: States, spans: Sequence[Span], label: str) -> tuple[Any
     return states.hidden[at], states.expected[at], states.written[at]
 
 
-def next_inputs(
-    batch: Batch, states: States, drafts: Sequence[tuple[Span, list[int]]]
-) -> tuple[Any, ...]:
-    """The arguments of `extend`, for spans and the ids written for them so far."""
+def next_inputs(batch: Batch, states: States, drafts: Sequence[Draft]) -> tuple[Any, ...]:
+    """The arguments of `extend`."""
     rows, starts, ends, lengths, last = np.array(
         [(span.row, span.start, span.end, len(ids), ids[-1]) for span, ids in drafts]
     ).T

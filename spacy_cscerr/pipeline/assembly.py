@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ModelError
-from ..models.folders import split_tables, write_networks
+from ..models.folders import same_tables, write_networks
 from ..models.lattice import LatticeChecker
 from ..models.weights import Weights
 from .loading import error_pipes, load_pipeline
@@ -41,7 +41,7 @@ def assemble_pipeline(models: Sequence[str], name: str, average: bool = False) -
 
 
 def _mean(weights: Sequence[Weights]) -> Weights:
-    if len({split_tables(w.compact())[0].to_bytes() for w in weights}) > 1:
+    if not same_tables(weights):
         raise ModelError("These models started from different encoders, so can't be averaged.")
     return weights[0].average(weights[1:])
 

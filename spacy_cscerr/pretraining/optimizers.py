@@ -14,7 +14,7 @@ MIN_MUON_SIDE = 8  # the tags' last layer is too thin to be worth orthogonalisin
 
 
 def build_optimizers(network: nn.Module, kind: str) -> list[Optimizer]:
-    """Each group of parameters has a `gain`, its multiple of the learning rate."""
+    """For a `Stepper`."""
     tables, matrices, rest = [], [], []
     for name, parameter in network.named_parameters():
         if name in LOOKUP_TABLES:

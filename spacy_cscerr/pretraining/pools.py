@@ -70,7 +70,7 @@ class Pools(Dataset[list[Example]]):
             sampler=count(pool),
             collate_fn=list,  # arrays travel by pipe; tensors would need much shared memory
             num_workers=n_workers,
-            worker_init_fn=_end_with_parent,
+            worker_init_fn=end_with_parent,
             prefetch_factor=1 if n_workers else None,
             pin_memory=for_gpu,  # its thread also reads that pipe while the steps go on
         )
@@ -92,7 +92,7 @@ class Pools(Dataset[list[Example]]):
         return passages
 
 
-def _end_with_parent(_: int) -> None:
+def end_with_parent(_: int) -> None:
     """After a killed run, a worker would wait for ever to hand over its last pool."""
 
     def watch() -> None:

@@ -15,6 +15,7 @@ from ..errors import ModelError
 from ..noise import ErrorGenerator, ErrorTables
 from ..types import Passage
 from .checkpoint import load_checkpoint, save_checkpoint
+from .optimizers import build_optimizers
 from .pools import Pools
 from .run_folder import RunFolder
 from .scoring import score_encoder
@@ -44,8 +45,9 @@ class Pretraining:
         held_out = ErrorGenerator(tables, grammar_rate=0).corrupt(folder.store.held_out())
         self._dev_sets = {**({"held_out": held_out} if held_out else {}), **dev_sets}
         torch.manual_seed(recipe.seed)
-        self._trainer = Trainer(folder.build_network(), recipe.optimizer, device)
-        n_parameters = sum(p.numel() for p in self._trainer.network.parameters())
+        network = folder.build_network().to(device)
+        self._trainer = Trainer(network, build_optimizers(network, recipe.optimizer))
+        n_parameters = sum(p.numel() for p in network.parameters())
         tqdm.write(
             f"{len(folder.vocabulary.chars):,} characters, {len(folder.vocabulary.word_keys):,} "
             f"words, {n_parameters / 1e6:.1f}M parameters, on {device}"

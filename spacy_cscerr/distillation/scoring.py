@@ -1,0 +1,40 @@
+"""How well a network does on the dev sets, before any judge is fitted to them."""
+
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+
+from ..corpus.jsonl import read_passages
+from ..corpus.stream import passage_files
+from ..models.lattice import LatticeChecker
+from ..models.runners import TorchRunner
+from ..pipeline.scorers import METRICS
+
+MEASURES = {"spelling": "char_f", "grammar": "position_f"}
+THRESHOLDS = {"spelling": (0.2, 0.3, 0.4, 0.5, 0.6), "grammar": (0.1, 0.13, 0.16, 0.2, 0.25)}
+
+
+class DevScores:
+    """Each set's best F1 at any of a few thresholds; for correct text, the middle one's alarms."""
+
+    def __init__(self, checker: LatticeChecker, corpus: Path) -> None:
+        self._checker = checker
+        files = passage_files(corpus / "dev" / checker.task)
+        self._sets: dict[str, Any] = {file.stem: list(read_passages(file)) for file in files}
+
+    def __call__(self, network: nn.Module) -> dict[str, float]:
+        checker, was_training, scores = self._checker, network.training, {}
+        checker.runner = TorchRunner(network)
+        thresholds, measure = THRESHOLDS[checker.task], MEASURES[checker.task]
+        for name, passages in self._sets.items():
+            gold = [passage.errors for passage in passages]
+            found = checker.find_errors(passages, min(thresholds))
+            kept = ([[e for e in errors if e.score >= t] for errors in found] for t in thresholds)
+            rows = [METRICS[checker.task](zip(gold, errors, strict=True)) for errors in kept]
+            if any(gold):
+                scores[f"{name}.{measure}"] = max(row[measure] for row in rows)
+            else:
+                scores[f"{name}.fpr"] = rows[len(rows) // 2]["fpr"]
+        network.train(was_training)
+        return scores

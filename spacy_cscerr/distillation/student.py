@@ -1,0 +1,64 @@
+"""Train a lattice model to answer as its teachers do."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from ..errors import ModelError
+from ..models.folders import ENCODER, read_network, same_tables
+from ..models.lattice import LatticeChecker
+from ..nn.encoder import Sizes
+from ..nn.teachers import Committee
+from ..pretraining.optimizers import build_optimizers
+from ..pretraining.stepper import Stepper
+from .batches import stream_batches
+from .bert import attach_bert, without_bert
+from .lessons import Lesson
+from .scoring import DevScores
+from .stage import Stage
+
+DROPOUT = 0.1
+PARTNER_SHARE = 0.35  # of the logits; a model without BERT is weaker, but errs in other places
+
+
+def distil_student(
+    checker: LatticeChecker,
+    teacher: Path,
+    partner: LatticeChecker | None,
+    corpus: Path,
+    stage: Stage,
+    n_workers: int,
+) -> None:
+    """Make `checker` the teacher without its BERT, then train it on the teachers' answers."""
+    torch.manual_seed(stage.seed)
+    weights = read_network(teacher, ENCODER)
+    if weights.meta.get("task") != checker.task:
+        raise ModelError(f"{teacher} isn't a teacher that `tune-teacher` made for {checker.task}.")
+    if partner and not same_tables([weights, partner.get_weights()]):
+        raise ModelError("The teacher and its partner started from different encoders.")
+    checker.set_weights(without_bert(weights))
+    batches = stream_batches(corpus / "train", stage, checker.vocabulary, n_workers)
+    bert = checker.network_class(Sizes(**weights.meta["sizes"]), len(checker.tags))
+    attach_bert(bert, weights, checker.device)
+    members = [bert, partner.to(checker.device).network] if partner else [bert]
+    shares: Sequence[float] = (1 - PARTNER_SHARE, PARTNER_SHARE) if partner else (1.0,)
+    teachers = Committee(members, shares).requires_grad_(False).eval()
+    student = checker.training_network(DROPOUT)
+    stepper = Stepper(build_optimizers(student, "muon"), checker.device)
+    dev_scores = DevScores(checker, corpus)
+    losses: list[Tensor] = []
+
+    def report() -> dict[str, float]:
+        loss = torch.stack(losses).mean().item()
+        losses.clear()
+        return {"loss": loss} | dev_scores(student)
+
+    for (batch, gold), rate, done in stage.pace(batches, lambda item: item[0].chars.size, report):
+        with stepper.autocast():
+            loss = Lesson(checker, teachers, batch).loss(gold, done) / stage.batch_positions
+        stepper.scale(loss).backward()
+        stepper.step(rate)
+        losses.append(loss.detach())
+    checker.weights_changed()
