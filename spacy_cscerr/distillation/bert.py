@@ -17,8 +17,8 @@ from ..text.vocab import N_SPECIAL
 BERT_PREFIX = "encoder.bert"
 HEAD_GAIN = 4.0  # the heads are small, and some are new
 WEIGHT_DECAY = 0.01
-# Marks that bert-base-chinese doesn't know, with the ones that it knows for the same use.
-_STAND_INS = str.maketrans("“”‘’—…", "「」『』─⋯")
+# Marks as the vocabulary folds them, and as bert-base-chinese met them in Chinese text.
+_STAND_INS = str.maketrans(",;:!?()“”‘’—…", "，；：！？（）「」『』─⋯")
 
 
 def add_bert(pretrained: Weights, name: str) -> Weights:
