@@ -5,8 +5,6 @@ from typing import Annotated
 
 import typer
 
-from ..errors import InputError
-
 N_LINES = 60_000
 
 
@@ -21,15 +19,14 @@ def calibrate(
     """Fit a pipeline's scores to sets that it wasn't trained on, such as corpus/dev."""
     from ..corpus.jsonl import read_passages
     from ..corpus.plain_text import sample_passages
+    from ..corpus.stream import passage_files
     from ..pipeline.calibration import calibrate_component
     from ..pipeline.loading import error_pipes, load_pipeline
 
     lines = sample_passages(text, N_LINES) if text else []
     nlp = load_pipeline(model)
     for task in error_pipes(nlp):
-        sets = [list(read_passages(file)) for file in sorted(folder.glob(f"{task}/*.jsonl"))]
-        if not sets:
-            raise InputError(f"{folder} has no {task}/*.jsonl to calibrate on.")
+        sets = [list(read_passages(file)) for file in passage_files(folder / task)]
         calibrate_component(nlp, task, sets, lines)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -1,11 +1,11 @@
 """Words that have lost an inner character, such as 图馆, found by their dictionary forms."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ..noise.tables import ErrorTables
+from ..text.once import once
 from ..text.segments import REACH, cut, word_edges_around
 from ..types import MISSING, Passage, TextError
 from .batches import Batch
@@ -26,7 +26,7 @@ class Drop(NamedTuple):
         return span.row == self.gap.row and is_inside
 
 
-@cache
+@once
 def _remains() -> Any:
     """Maps what is left of a word to the commonest such word, and the position of its gap."""
     import ahocorasick

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 
 from ..nn.encoder import States
 from ..nn.taggers import Tagger
+from ..noise.typos import PARTICLES
 from ..text.merged import find_merged_typos
 from ..text.misspellings import find_misspellings
 from ..text.vocab import N_SPECIAL, PAD
@@ -21,13 +22,13 @@ from .judge import ODDS, Clues, Judge, Sample, fit_judge
 from .lattice import LatticeChecker
 from .probabilities import likeliest, log_odds, sigmoid
 from .runners import Runner
+from .typo_clues import typo_clues
 
 DETECTION_WEIGHT = 3.0
 N_SUGGESTIONS = 3
 MIN_SUGGESTION_PROBABILITY = 0.02
 FLOOR = 0.03  # a replacement that the network gives less isn't judged
 KNOWN_TYPO_SCORE = 0.95
-PARTICLES = "的地得"
 
 
 class Suspects(NamedTuple):
@@ -38,6 +39,10 @@ class Suspects(NamedTuple):
     offers: NDArray[np.int64]
     p_offers: NDArray[Any]  # given that the character is wrong
     scores: NDArray[Any]  # that it is wrong, and the offer right
+
+    @property
+    def judged(self) -> NDArray[np.bool_]:
+        return self.scores >= FLOOR
 
 
 class LatticeSpelling(LatticeChecker):
@@ -57,7 +62,7 @@ class LatticeSpelling(LatticeChecker):
         p_wrong, states = self._read(batch, run)
         if not (suspects := self._suspect(batch, run, p_wrong, states, min(threshold, FLOOR))):
             return found
-        scores, judged = suspects.scores.astype(float), suspects.scores >= FLOOR
+        scores, judged = suspects.scores.astype(float), suspects.judged
         if judged.any() and judge.weights.keys() != {ODDS}:
             scores[judged] = judge(self._clues(batch, run, p_wrong, states, suspects))
         for i in np.flatnonzero(scores.max(axis=1) >= threshold):
@@ -83,13 +88,13 @@ class LatticeSpelling(LatticeChecker):
     def _sample(self, batch: Batch, run: Runner, gold: Errors) -> Sample | None:
         p_wrong, states = self._read(batch, run)
         suspects = self._suspect(batch, run, p_wrong, states, FLOOR)
-        if not suspects or not (suspects.scores >= FLOOR).any():
+        if not suspects or not suspects.judged.any():
             return None
         clues = self._clues(batch, run, p_wrong, states, suspects)
-        which, ranks = np.nonzero(suspects.scores >= FLOOR)
+        which, ranks = np.nonzero(suspects.judged)
         at, offers = (suspects.steps[which], suspects.rows[which]), suspects.offers[which, ranks]
         # The corpora mark 的 for 地 or 得 only now and then, so they can't say who is right there.
-        particles = self.vocabulary.encode(PARTICLES)
+        particles = self.vocabulary.encode("".join(PARTICLES))
         kept = ~(np.isin(batch.chars[at], particles) & np.isin(offers, particles))
         is_right = self._answers(batch, gold)[0][at] == offers
         return Sample({name: clue[kept] for name, clue in clues.items()}, is_right[kept])
@@ -113,10 +118,7 @@ class LatticeSpelling(LatticeChecker):
         self, batch: Batch, run: Runner, p_wrong: NDArray[Any], states: Any, suspects: Suspects
     ) -> Clues:
         """For each offer that reaches the floor."""
-        # Imported late: spaCy imports this package for every pipeline, Chinese or not.
-        from .typo_clues import typo_clues
-
-        judged = np.nonzero(suspects.scores >= FLOOR)
+        judged = np.nonzero(suspects.judged)
         steps, rows, offers = (
             suspects.steps[judged[0]],
             suspects.rows[judged[0]],

@@ -1,7 +1,6 @@
 """What dictionaries and counts say about a replacement, beside the network's opinion."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import accumulate, pairwise
 from math import log1p
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from ..noise.sounds import near_syllables, toneless
 from ..noise.tables import ErrorTables
+from ..text.once import once
 from ..text.segments import REACH, cut
 from .judge import Clues
 
@@ -58,7 +58,7 @@ def _read_words(text: str, position: int) -> tuple[float, ...]:
     )
 
 
-@cache
+@once
 def _readings() -> dict[str, set[str]]:
     readings: dict[str, set[str]] = {}
     for syllable, chars in ErrorTables.bundled().syllable_chars.items():

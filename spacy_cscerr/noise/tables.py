@@ -5,11 +5,12 @@ import lzma
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cached_property
 from math import log
 from pathlib import Path
 
 from ..errors import InputError
+from ..text.once import once
 from .sounds import Sounds
 from .word_pairs import WordPairs
 
@@ -74,7 +75,7 @@ class ErrorTables:
         return by_chance >= expected and not self.word_pairs.seen(first, second)
 
     @staticmethod
-    @cache
+    @once
     def bundled() -> "ErrorTables":
         """The tables that ship with the package."""
         return ErrorTables.from_disk(BUNDLED_PATH)

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from ..types import MISSING, REDUNDANT, SELECTION, WORD_ORDER, TextError
 from .script import is_han, script_leaning, to_simplified
+from .segments import cut
 
 MAX_MOVE_WIDTH = 16
 MAX_CHANGES_PER_MOVE = 4
@@ -94,13 +95,11 @@ def _join_moves(changes: list[_Change], wrong: str, right: str) -> list[_Change]
 
 
 def _word_boundaries(text: str) -> set[int]:
-    import rjieba  # loads its dictionary, which takes a moment
-
     # The dictionary is Simplified. Only runs of Han characters form words here.
     text = re.sub("[^\u4e00-\u9fff]", "，", text)
     if script_leaning(text) > 0:
         text = to_simplified(text)
-    return {0, *accumulate(map(len, rjieba.cut(text, False)))}
+    return {0, *accumulate(map(len, cut(text)))}
 
 
 def _is_typo(change: _Change, wrong: str, right: str, words: set[int], new_words: set[int]) -> bool:

@@ -5,14 +5,14 @@ misspellings.tsv is model-written, and keeps to forms that neither script's stan
 """
 
 from collections.abc import Iterator
-from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from .once import once
 from .segments import word_edges_around
 
 
-@cache
+@once
 def _automaton() -> Any:
     import ahocorasick
 

@@ -1,13 +1,14 @@
 """The dictionary words around a place in a Simplified text."""
 
-from functools import cache
 from itertools import accumulate
 from typing import Any
+
+from .once import once
 
 REACH = 5  # characters on each side, which settle nearly every boundary between them
 
 
-@cache
+@once
 def segmenter() -> Any:
     import rjieba
 

@@ -39,7 +39,7 @@ def test_a_score_becomes_the_share_that_was_right(speller, tmp_path, both):
 
 
 def test_missing_or_tiny_sets_are_refused(speller, tmp_path):
-    assert "has no spelling/*.jsonl" in run("calibrate", speller, tmp_path, tmp_path / "out").output
+    assert "holds no passages" in run("calibrate", speller, tmp_path, tmp_path / "out").output
     write_passages(tmp_path / "spelling/a.jsonl", [TYPO] * 3)
     result = run("calibrate", speller, tmp_path, tmp_path / "out")
     assert result.exit_code == 2 and "have 3" in result.output
