@@ -11,8 +11,22 @@ from .annotation import applicable
 _SENTENCE = re.compile("[^。！？!?]+[。！？!?]*[”’」』）)]*")
 _LAST_STOP = re.compile("[。！？!?，,；：]+$")
 _YES_OR_NO = re.compile("[吗嗎](?=[？?]*$)")
-_IS_PAST = re.compile("[了过過有]")
+_IS_PAST = re.compile("[了过過]")
 _IS_NEGATED = re.compile("[不没沒难難]")
+# Titles, labels that open a line, and the inner items of a list.
+_HEADING = re.compile(
+    "(?<=《)[^《》]{3,24}(?=》)|^[一-鿿]{4,12}(?<![说道是])(?=：)|(?<=、)[一-鿿]{4,12}(?=、)"
+)
+_NUMBERINGS = [
+    "第{han}章",
+    "第{han}节",
+    "第{han}部分",
+    "第{han}课",
+    "{han}、",
+    "（{han}）",
+    "1.",
+    "1.1",
+]
 # Written words, and what a chat message may have in their place.
 _SPOKEN = {
     re.compile(written): spoken.split()
@@ -26,6 +40,10 @@ _SPOKEN = {
         "(?<=[我你他她])们两个人?": "俩 们俩",
         "这里(?!面)": "这儿",
         "那里(?!面)": "那儿",
+        "(?<=[今明昨])天": "儿 儿个",
+        "非常|(?<![得不])很(?![多少久])": "挺 特 超 蛮 贼",
+        "不知道": "不晓得 不清楚",
+        "一点(?=[。？?！!，吧吗]|$)": "点 点儿",
         "哪里": "哪儿 哪",
         "(?<![为除])了(?=[。！!，]|$)": "啦 咯 喽 了哈 了呀 了哦",
         "(?<![酒网贴])吧(?=[。！!，]|$)": "呗 哈 嘛",
@@ -62,12 +80,15 @@ def mend_some(passage: Passage, random: Random) -> Passage:
 
 
 def as_typed(text: str, random: Random) -> str:
-    """One sentence of a correct text as a message or a heading has it: spoken and unstopped."""
+    """A part of a correct text as a heading, or as a message: spoken and unstopped."""
+    if (headings := _HEADING.findall(text)) and random.random() < 0.6:
+        number = random.choice(_NUMBERINGS).format(han=random.choice("一二三四五六七八九十"))
+        return number * (random.random() < 0.4) + random.choice(headings)
     sentence = random.choice(_SENTENCE.findall(text) or [text])
     if not _IS_NEGATED.search(sentence) and random.random() < 0.6:
         # 你去吗 as 你去不, 吃了吗 as 吃了没.
-        negation = "没" if _IS_PAST.search(sentence) else "不"
-        sentence = _YES_OR_NO.sub(random.choice([negation, negation, "么", "嘛"]), sentence)
+        negations = "没没" if _IS_PAST.search(sentence) else "不没" if "有" in sentence else "不不"
+        sentence = _YES_OR_NO.sub(random.choice(negations + "么嘛"), sentence)
     for written, spoken in _SPOKEN.items():
         if random.random() < 0.3:
             sentence = written.sub(random.choice(spoken), sentence)

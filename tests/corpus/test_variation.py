@@ -36,6 +36,13 @@ def test_typed_text_is_one_informal_sentence():
     assert as_typed("。", Random(0)) == "。"
 
 
+def test_titles_labels_and_list_items_become_headings():
+    text = "实施步骤：读《城南旧事》，再做调查研究、资料整理、成果展示。"
+    typed = {as_typed(text, Random(seed)) for seed in range(600)}
+    assert {"实施步骤", "城南旧事", "资料整理", "1.资料整理"} <= typed
+    assert "成果展示" not in typed
+
+
 def test_hard_examples_leave_out_what_is_likely_a_real_error():
     text = "他住在行辕。天晴了。我己经到了。他慢慢的走。"
     errors = [

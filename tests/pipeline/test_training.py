@@ -86,6 +86,17 @@ def test_scores_ignore_the_tokenization_of_the_gold(both):
     assert scores["spelling_char_f"] == scores["spelling_correction_f"] == 1
 
 
+def test_a_source_as_written_keeps_its_own_errors_unlabelled(write, tmp_path):
+    row = '{"text": "天气是很好。", "errors": [[2, 3, "R", [""]]], "correction": "天气很好。"}\n'
+    write("real.jsonl", row)
+    source = {"files": ["real.jsonl"], "share": 1, "noise": {"typo_rate": 0, "grammar_rate": 0}}
+    mended, written = (
+        next(mix_passages(tmp_path, {"real": source | {"as_written": choice}}, 0))
+        for choice in (False, True)
+    )
+    assert (mended.text, written.text, written.errors) == ("天气很好。", "天气是很好。", [])
+
+
 def test_a_mixture_follows_its_shares_with_fresh_errors(write, tmp_path):
     sentence = "我们明天上午在会议室讨论这个问题。"
     write("text/a.txt", f"{sentence}\n" * 50)
