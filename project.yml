@@ -9,6 +9,8 @@ vars:
   # A file of your own wrong<TAB>right lines, or JSON lines, to train on too.
   pairs: ""
   encoder: "assets/encoder"
+  # The BERT that teaches in `release`: a name on the Hugging Face Hub, or a folder.
+  bert: "google-bert/bert-base-chinese"
   gpu_id: -1
   # The pipeline installs as zh_NAME.
   name: "cscerr"
@@ -278,7 +280,10 @@ workflows:
     - average
     - harden-spelling
     - harden-grammar
-    - assemble-hardened
+    - pretrain-teacher
+    - distil-spelling
+    - distil-grammar
+    - assemble-distilled
     - evaluate
     - bundle
   paper-fl-lstm-crf:
@@ -385,12 +390,35 @@ commands:
     deps: ["configs/harden_grammar.cfg", "training/averaged", "corpus/train", "corpus/hard"]
     outputs: ["training/hardened_grammar/model-last"]
 
-  - name: assemble-hardened
-    help: "Join the hardened components into one pipeline with int8 weights, and calibrate it"
+  - name: pretrain-teacher
+    help: "Put a BERT on the encoder, and train it on made errors"
     script:
-      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/hardened_grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr pretrain-teacher corpus/train/text training/teacher --encoder '${vars.encoder}' --bert '${vars.bert}' --gpu-id ${vars.gpu_id}"
+    deps: ["corpus/train/text", "${vars.encoder}"]
+    outputs: ["training/teacher"]
+
+  - name: distil-spelling
+    help: "Fine-tune the teacher for spelling, and distil it with the hardened model"
+    script:
+      - "python -m spacy_cscerr tune-teacher configs/distil_spelling.cfg training/teacher training/teacher_spelling --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_cscerr distil configs/distil_spelling.cfg training/teacher_spelling training/distilled_spelling --partner training/hardened_spelling/model-last --gpu-id ${vars.gpu_id}"
+    deps: ["configs/distil_spelling.cfg", "training/teacher", "training/hardened_spelling/model-last", "corpus/train", "corpus/hard"]
+    outputs: ["training/distilled_spelling"]
+
+  - name: distil-grammar
+    help: "Fine-tune the teacher for grammar, and distil it with the hardened model"
+    script:
+      - "python -m spacy_cscerr tune-teacher configs/distil_grammar.cfg training/teacher training/teacher_grammar --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_cscerr distil configs/distil_grammar.cfg training/teacher_grammar training/distilled_grammar --partner training/hardened_grammar/model-last --gpu-id ${vars.gpu_id}"
+    deps: ["configs/distil_grammar.cfg", "training/teacher", "training/hardened_grammar/model-last", "corpus/train", "corpus/hard"]
+    outputs: ["training/distilled_grammar"]
+
+  - name: assemble-distilled
+    help: "Join the distilled components into one pipeline with int8 weights, and calibrate it"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/distilled_spelling training/distilled_grammar --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
-    deps: ["training/hardened_spelling/model-last", "training/hardened_grammar/model-last", "corpus/dev"]
+    deps: ["training/distilled_spelling", "training/distilled_grammar", "corpus/dev"]
     outputs: ["training/pipeline"]
 
   - name: evaluate
