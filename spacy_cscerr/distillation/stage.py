@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..errors import InputError, ModelError
 from ..pretraining.settings import Schedule
+from ..text.decode import read_text
 from ..types import Task
 
 N_REPORTS = 4
@@ -34,6 +35,11 @@ class Stage:
     minutes: float = 0
     seed: int = 0
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in ("positions", "batch_positions", "learn_rate"):
+            if not isinstance(value := getattr(self, name), int | float) or value <= 0:
+                raise InputError(f"{name} must be a number above 0, not {value!r}.")
 
     def pace(
         self,
@@ -63,7 +69,7 @@ def read_stage(path: Path, name: str, overrides: Mapping[str, Any]) -> tuple[Tas
     """The task of a config file, and its section `name`. Overrides that are None don't count."""
     given = {key: value for key, value in overrides.items() if value is not None}
     try:
-        settings = Config().from_disk(path)[name] | given
+        settings = Config().from_str(read_text(path))[name] | given
         task = settings.pop("task")
         stage = Stage(**settings)
     except (ConfigValidationError, KeyError, TypeError, ValueError) as error:

@@ -1,6 +1,7 @@
 """What the two default models share: their weights, their runners and their batching."""
 
 import logging
+import os
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -179,6 +180,9 @@ class LatticeChecker(Checker):
         return [sorted(errors) for errors in found]
 
     def training_network(self, dropout: float) -> Any:
+        # oneDNN keeps 1,024 kernels and their buffers: gigabytes, when each batch has a new shape.
+        for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(name, "32")
         for module in self.network.modules():
             if isinstance(module, nn.Dropout):
                 module.p = dropout

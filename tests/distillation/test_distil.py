@@ -91,7 +91,9 @@ def test_only_a_student_that_differs_has_anything_to_learn(project, monkeypatch,
 
 def test_mistaken_arguments_get_a_message(project, run, tmp_path, write):
     config, corpus = project / "spelling.cfg", ("--corpus", project / "corpus")
+    worded = write("b.cfg", config.read_text().replace("0.003", "fast").encode("utf-8-sig"))
     for arguments, message in [
+        ((worded, project / "teacher", tmp_path), "learn_rate must be a number"),
         ((config, project / "encoder", tmp_path, *corpus), "has no BERT"),
         ((config, project / "teacher", project / "teacher"), "write elsewhere"),
         ((write("a.cfg", "[teacher]\nrate = 1"), project / "teacher", tmp_path), "[teacher]"),
