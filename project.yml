@@ -9,7 +9,7 @@ vars:
   # A file of your own wrong<TAB>right lines, or JSON lines, to train on too.
   pairs: ""
   encoder: "assets/encoder"
-  # The BERT that teaches in `release`: a name on the Hugging Face Hub, or a folder.
+  # The BERT that teaches in `distil`: a name on the Hugging Face Hub, or a folder.
   bert: "google-bert/bert-base-chinese"
   gpu_id: -1
   # The pipeline installs as zh_NAME.
@@ -280,12 +280,15 @@ workflows:
     - average
     - harden-spelling
     - harden-grammar
+    - assemble-hardened
+    - evaluate
+    - bundle
+  distil:
     - pretrain-teacher
     - distil-spelling
     - distil-grammar
     - assemble-distilled
     - evaluate
-    - bundle
   paper-fl-lstm-crf:
     - convert-fl-lstm-crf
     - train-fl-lstm-crf
@@ -389,6 +392,14 @@ commands:
       - "python -m spacy train configs/harden_grammar.cfg --output training/hardened_grammar --gpu-id ${vars.gpu_id}"
     deps: ["configs/harden_grammar.cfg", "training/averaged", "corpus/train", "corpus/hard"]
     outputs: ["training/hardened_grammar/model-last"]
+
+  - name: assemble-hardened
+    help: "Join the hardened components into one pipeline with int8 weights, and calibrate it"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/hardened_grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
+    deps: ["training/hardened_spelling/model-last", "training/hardened_grammar/model-last", "corpus/dev"]
+    outputs: ["training/pipeline"]
 
   - name: pretrain-teacher
     help: "Put a BERT on the encoder, and train it on made errors"

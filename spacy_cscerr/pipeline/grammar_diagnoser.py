@@ -26,7 +26,7 @@ class GrammarDiagnoser(ErrorPipe):
     "grammar_diagnoser",
     assigns=["doc.spans", "doc._.grammar_errors"],
     default_config={
-        "threshold": 0.15,
+        "threshold": 0.16,
         "ignore": None,
         "replacements": None,
         "model": {"@architectures": "spacy_cscerr.LatticeGrammar.v1"},

@@ -26,7 +26,7 @@ class SpellingDetector(ErrorPipe):
     "spelling_detector",
     assigns=["doc.spans", "doc._.spelling_errors", "token._.is_error"],
     default_config={
-        "threshold": 0.33,
+        "threshold": 0.35,
         "ignore": None,
         "replacements": None,
         "model": {"@architectures": "spacy_cscerr.LatticeSpelling.v1"},
