@@ -96,9 +96,14 @@ def distil(
 
 
 def _claim(output: Path, start: Path) -> None:
-    """Fail before the training, not after it."""
+    """Fail before the training, not after it. Only an earlier teacher may be replaced."""
+    from ..models.folders import ENCODER, TABLES, read_network
+
     if output.resolve() == start.resolve():
         raise InputError(f"{output} holds the weights that this starts from; write elsewhere.")
+    files = {file.stem for file in output.glob("*.safetensors")}
+    if files and (files != {TABLES, ENCODER} or "bert" not in read_network(output, ENCODER).meta):
+        raise InputError(f"{output} holds weights that this would replace; write elsewhere.")
     output.mkdir(parents=True, exist_ok=True)
 
 

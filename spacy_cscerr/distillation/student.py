@@ -1,6 +1,5 @@
 """Train a lattice model to answer as its teachers do."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -43,7 +42,7 @@ def distil_student(
     bert = checker.network_class(Sizes(**weights.meta["sizes"]), len(checker.tags))
     attach_bert(bert, weights, checker.device)
     members = [bert, partner.to(checker.device).network] if partner else [bert]
-    shares: Sequence[float] = (1 - PARTNER_SHARE, PARTNER_SHARE) if partner else (1.0,)
+    shares = [1 - PARTNER_SHARE, PARTNER_SHARE] if partner else [1.0]
     teachers = Committee(members, shares).requires_grad_(False).eval()
     student = checker.training_network(DROPOUT)
     stepper = Stepper(build_optimizers(student, "muon"), checker.device)

@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 import transformers
@@ -70,5 +69,5 @@ def project(tmp_path_factory, run):
     run("pretrain", text, folder / "encoder", *brief, *SIZES.split())
     models = "--encoder", folder / "encoder", "--bert", folder / "bert"
     run("pretrain-teacher", text, folder / "teacher", *models, *brief, "--learn-rate", 0.003)
-    shutil.rmtree(Path(folder, "bert"))  # a teacher's folder stands alone
+    shutil.rmtree(folder / "bert")  # a teacher's folder stands alone
     return folder

@@ -95,6 +95,7 @@ def test_mistaken_arguments_get_a_message(project, run, tmp_path, write):
     for arguments, message in [
         ((worded, project / "teacher", tmp_path), "learn_rate must be a number"),
         ((config, project / "encoder", tmp_path, *corpus), "has no BERT"),
+        ((config, project / "teacher", project / "encoder"), "would replace"),
         ((config, project / "teacher", project / "teacher"), "write elsewhere"),
         ((write("a.cfg", "[teacher]\nrate = 1"), project / "teacher", tmp_path), "[teacher]"),
     ]:
