@@ -14,7 +14,7 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from spacy.language import Language
 
-from spacy_cscerr.corpus.jsonl import read_passages
+from spacy_cscerr.corpus.stream import read_sets
 from spacy_cscerr.pipeline.evaluation import evaluate_passages
 from spacy_cscerr.pipeline.loading import error_pipes, load_pipeline
 from spacy_cscerr.tokens.annotate import get_errors
@@ -27,10 +27,6 @@ MIN_BIN = 20
 CORRECT_SET = "edited"
 
 Sets = dict[str, list[Passage]]
-
-
-def read_sets(folder: Path) -> Sets:
-    return {file.stem: list(read_passages(file)) for file in sorted(folder.glob("*.jsonl"))}
 
 
 def plot_trade_off(nlp: Language, task: Task, sets: Sets, quality: Axes, alarms: Axes) -> None:

@@ -17,16 +17,15 @@ def calibrate(
     ] = None,
 ) -> None:
     """Fit a pipeline's scores to sets that it wasn't trained on, such as corpus/dev."""
-    from ..corpus.jsonl import read_passages
     from ..corpus.plain_text import sample_passages
-    from ..corpus.stream import passage_files
+    from ..corpus.stream import read_sets
     from ..pipeline.calibration import calibrate_component
     from ..pipeline.loading import error_pipes, load_pipeline
 
     lines = sample_passages(text, N_LINES) if text else []
     nlp = load_pipeline(model)
     for task in error_pipes(nlp):
-        sets = [list(read_passages(file)) for file in passage_files(folder / task)]
+        sets = list(read_sets(folder / task).values())
         calibrate_component(nlp, task, sets, lines)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

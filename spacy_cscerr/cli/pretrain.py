@@ -57,8 +57,7 @@ def pretrain(
 ) -> None:
     """Pretrain the encoder that training starts from. Run it again to resume after a stop."""
     given = dict(locals())
-    from ..corpus.jsonl import read_passages
-    from ..corpus.stream import passage_files
+    from ..corpus.stream import read_sets
     from ..nn.encoder import Sizes
     from ..pretraining.run import Pretraining
     from ..pretraining.settings import Recipe, Schedule
@@ -77,8 +76,7 @@ def pretrain(
         optimizer.value,
         seed,
     )
-    dev_files = passage_files(Path(dev)) if dev else []
-    dev_sets = {file.stem: list(read_passages(file)) for file in dev_files}
+    dev_sets = read_sets(Path(dev)) if dev else {}
     run = Pretraining(text, output, recipe, device, dev_sets)
     rate = learn_rate or (CONTINUED_RATE if start else NEW_RATE)
     schedule = Schedule(rate, positions, minutes * 60 or float("inf"))

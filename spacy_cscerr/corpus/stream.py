@@ -66,6 +66,11 @@ def build_passage_reader_v1(path: Path, task: Task, limit: int = 0) -> Reader:
     return read
 
 
+def read_sets(path: Path) -> dict[str, list[Passage]]:
+    """The passages of a file or of a folder's files, by file name."""
+    return {file.stem: list(read_passages(file)) for file in passage_files(path)}
+
+
 def passage_files(path: Path) -> list[Path]:
     files = [path] if path.is_file() else sorted(path.glob("*.jsonl"))
     if not files:

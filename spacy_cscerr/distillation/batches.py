@@ -6,13 +6,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+from torch.utils.data import IterableDataset, get_worker_info
 
 from ..corpus.stream import mix_passages
 from ..models.batches import Batch
 from ..models.checker import Errors
 from ..models.lattice import labelled_batches
-from ..pretraining.pools import BATCHES_PER_POOL, end_with_parent
+from ..pretraining.pools import BATCHES_PER_POOL, load_pools
 from ..text.vocab import Vocabulary
 from .stage import Stage
 
@@ -42,12 +42,5 @@ def stream_batches(
     folder: Path, stage: Stage, vocabulary: Vocabulary, n_workers: int
 ) -> Iterator[Labelled]:
     """The workers start at once, and read the corpus while the caller builds its networks."""
-    loader = DataLoader(
-        _Pools(folder, stage, vocabulary),
-        batch_size=None,
-        collate_fn=list,
-        num_workers=n_workers,
-        worker_init_fn=end_with_parent,
-        prefetch_factor=1 if n_workers else None,
-    )
+    loader = load_pools(_Pools(folder, stage, vocabulary), n_workers)
     return chain.from_iterable(iter(loader))

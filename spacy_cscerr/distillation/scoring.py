@@ -5,8 +5,7 @@ from typing import Any
 
 from torch import nn
 
-from ..corpus.jsonl import read_passages
-from ..corpus.stream import passage_files
+from ..corpus.stream import read_sets
 from ..models.lattice import LatticeChecker
 from ..models.runners import TorchRunner
 from ..pipeline.scorers import METRICS
@@ -20,8 +19,7 @@ class DevScores:
 
     def __init__(self, checker: LatticeChecker, corpus: Path) -> None:
         self._checker = checker
-        files = passage_files(corpus / "dev" / checker.task)
-        self._sets: dict[str, Any] = {file.stem: list(read_passages(file)) for file in files}
+        self._sets: dict[str, Any] = read_sets(corpus / "dev" / checker.task)
 
     def __call__(self, network: nn.Module) -> dict[str, float]:
         checker, was_training, scores = self._checker, network.training, {}

@@ -8,7 +8,6 @@ from torch import Tensor
 from ..errors import ModelError
 from ..models.folders import ENCODER, read_network, same_tables
 from ..models.lattice import LatticeChecker
-from ..nn.encoder import Sizes
 from ..nn.teachers import Committee
 from ..pretraining.optimizers import build_optimizers
 from ..pretraining.stepper import Stepper
@@ -39,7 +38,7 @@ def distil_student(
         raise ModelError("The teacher and its partner started from different encoders.")
     checker.set_weights(without_bert(weights))
     batches = stream_batches(corpus / "train", stage, checker.vocabulary, n_workers)
-    bert = checker.network_class(Sizes(**weights.meta["sizes"]), len(checker.tags))
+    bert = checker.build_network()
     attach_bert(bert, weights, checker.device)
     members = [bert, partner.to(checker.device).network] if partner else [bert]
     shares = [1 - PARTNER_SHARE, PARTNER_SHARE] if partner else [1.0]

@@ -10,7 +10,7 @@ from torch import Tensor
 from ..corpus.plain_text import stream_passages
 from ..models.batches import Batch
 from ..models.checker import Errors
-from ..models.folders import ENCODER, read_network
+from ..models.folders import ENCODER, read_network, vocabulary_of
 from ..models.lattice import PRETRAINED_TAGS, LatticeChecker
 from ..nn.adversary import adversarial_loss
 from ..nn.encoder import Sizes
@@ -21,7 +21,6 @@ from ..pretraining.settings import Recipe
 from ..pretraining.stepper import Stepper
 from ..pretraining.text_store import TextStore
 from ..pretraining.trainer import Trainer
-from ..text.vocab import Vocabulary
 from .batches import stream_batches
 from .bert import add_bert, attach_bert, teacher_optimizers, write_teacher
 from .scoring import DevScores
@@ -45,12 +44,11 @@ def pretrain_teacher(
     network = GapTagger(Sizes(**start.meta["sizes"]), len(PRETRAINED_TAGS))
     attach_bert(network, start, device)
     trainer = Trainer(network, teacher_optimizers(network))
-    vocabulary = Vocabulary(start.arrays["vocab.chars"], start.arrays["vocab.word_keys"])
     with TemporaryDirectory() as work:
         store = TextStore(Path(work))
         store.write(stream_passages(text))
         recipe = Recipe(stage.batch_positions, seed=stage.seed)
-        pools = Pools(store, vocabulary, ErrorTables.bundled(), recipe)
+        pools = Pools(store, vocabulary_of(start), ErrorTables.bundled(), recipe)
         examples = (item[-1] for item in pools.stream(0, 0, n_workers, device.type == "cuda"))
         for example, rate, _ in stage.pace(examples, lambda e: e.chars.size, trainer.take_losses):
             trainer.step(example, rate)

@@ -1,10 +1,11 @@
 """A folder of lattice weights: the frozen tables once, and a file for each network on them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from ..errors import ModelError
+from ..text.vocab import Vocabulary
 from .weights import Weights
 
 BUNDLED = Path(__file__).parent.parent / "weights"
@@ -23,6 +24,10 @@ def split_tables(weights: Weights) -> tuple[Weights, Weights]:
     return Weights(tables), Weights(rest, weights.meta)
 
 
+def vocabulary_of(weights: Weights) -> Vocabulary:
+    return Vocabulary(weights.arrays["vocab.chars"], weights.arrays["vocab.word_keys"])
+
+
 def read_network(folder: Path, name: str) -> Weights:
     return Weights.from_disk(_file(folder, TABLES)) | Weights.from_disk(_file(folder, name))
 
@@ -37,18 +42,19 @@ def _bundled_tables() -> Weights:
     return Weights.from_disk(_file(BUNDLED, TABLES))
 
 
-def same_tables(networks: Iterable[Weights]) -> bool:
+def same_tables(networks: Sequence[Weights]) -> bool:
     """Whether they all started from one encoder."""
-    return len({split_tables(weights)[0].compact().to_bytes() for weights in networks}) == 1
+    stored = (split_tables(weights)[0].compact().to_bytes() for weights in networks)
+    return len(networks) == 1 or len(set(stored)) == 1
 
 
 def write_networks(folder: Path, networks: dict[str, Weights], rounded: bool = True) -> None:
-    if not same_tables(networks.values()):
+    if not same_tables([*networks.values()]):
         raise ModelError("These models started from different encoders, so can't share a folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    for name, weights in networks.items():
-        tables, rest = split_tables(weights.compact() if rounded else weights)
-        _file(folder, TABLES).write_bytes(tables.to_bytes())
+    parts = [split_tables(w.compact() if rounded else w) for w in networks.values()]
+    _file(folder, TABLES).write_bytes(parts[0][0].to_bytes())
+    for name, (_, rest) in zip(networks, parts, strict=True):
         _file(folder, name).write_bytes(rest.to_bytes())
 
 

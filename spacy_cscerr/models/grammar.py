@@ -14,6 +14,7 @@ from ..types import MISSING, SELECTION, Passage
 from .batches import Batch
 from .checker import Errors
 from .diagnosis import Diagnosis
+from .grammar_judges import fit_grammar_judges
 from .grammar_tags import INSIDE, PRETRAINED_AS, SPAN_LABELS, encode_tags
 from .judge import ODDS, Judge
 from .lattice import LatticeChecker
@@ -45,9 +46,6 @@ class LatticeGrammar(LatticeChecker):
     def fit_judges(
         self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
     ) -> dict[str, Judge]:
-        # Imported late: spaCy imports this package for every pipeline, Chinese or not.
-        from .grammar_judges import fit_grammar_judges
-
         return fit_grammar_judges(self, sets, text)
 
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:

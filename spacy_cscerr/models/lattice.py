@@ -23,7 +23,7 @@ from ..text.windows import Window, split_windows
 from ..types import Passage, TextError
 from .batches import Batch, group_by_length
 from .checker import Checker, Errors, GetGold
-from .folders import ENCODER, read_bundled, read_network, split_tables
+from .folders import ENCODER, read_bundled, read_network, split_tables, vocabulary_of
 from .judge import Judge, Sample, join_samples
 from .runners import Int8Runner, Runner, TorchRunner
 from .weights import Weights
@@ -122,7 +122,7 @@ class LatticeChecker(Checker):
     @property
     def network(self) -> Any:
         if self._network is None:
-            network = self._build_network()
+            network = self.build_network()
             self._stored.load_into(network)
             network.encoder.tables.requires_grad_(False)
             self._network = network.to(self.device)
@@ -130,14 +130,12 @@ class LatticeChecker(Checker):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(
-            self._stored.arrays["vocab.chars"], self._stored.arrays["vocab.word_keys"]
-        )
+        return vocabulary_of(self._stored)
 
     @cached_property
     def runner(self) -> Runner:
         if self.device.type == "cpu":
-            return Int8Runner(self._build_network, self.get_weights())
+            return Int8Runner(self.build_network, self.get_weights())
         return TorchRunner(self.network)
 
     @cached_property
@@ -203,7 +201,7 @@ class LatticeChecker(Checker):
         return total
 
     def loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
+        with cpu_autocast():
             tags, *states = self.network(*map(self.tensor, self.inputs(batch)))
             return self.batch_loss(batch, gold, tags.float(), States(*states)) / n_positions
 
@@ -225,7 +223,7 @@ class LatticeChecker(Checker):
         assert self._weights is not None
         return self._weights
 
-    def _build_network(self) -> Tagger:
+    def build_network(self) -> Tagger:
         return self.network_class(Sizes(**self._stored.meta["sizes"]), len(self.tags))
 
     def _check_sizes(self, weights: Weights) -> None:
@@ -280,5 +278,5 @@ def _map(function: Any, items: list[Any], n_threads: int) -> Iterator[Any]:
         yield from pool.map(function, items)
 
 
-def cpu_has_bfloat16() -> bool:
-    return torch.cpu._is_avx512_bf16_supported()
+def cpu_autocast() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())

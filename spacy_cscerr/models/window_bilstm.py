@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
@@ -18,7 +17,7 @@ from ..types import GRAMMAR_LABELS, MISSING, SELECTION, WORD_ORDER, TextError
 from .checker import Errors
 from .from_scratch import FromScratchChecker
 from .grammar_tags import label_of
-from .lattice import cpu_has_bfloat16
+from .lattice import cpu_autocast
 from .word_rows import WordRow, read_words
 
 if TYPE_CHECKING:
@@ -111,7 +110,7 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
         return targets
 
     def batch_loss(self, rows: list[WordRow], gold: Errors) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16()):
+        with cpu_autocast():
             logits = self.network(*self.encode(rows))
         targets, counted = np.zeros((2, *logits.shape), np.float32)
         for i, (row, errors) in enumerate(zip(rows, gold, strict=True)):

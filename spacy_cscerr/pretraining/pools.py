@@ -64,16 +64,8 @@ class Pools(Dataset[list[Example]]):
         self, pool: int, batch: int, n_workers: int, for_gpu: bool
     ) -> Iterator[tuple[int, int, Example]]:
         """The examples from a given one on, each with the numbers of its pool and batch."""
-        loader = DataLoader(
-            self,
-            batch_size=None,
-            sampler=count(pool),
-            collate_fn=list,  # arrays travel by pipe; tensors would need much shared memory
-            num_workers=n_workers,
-            worker_init_fn=end_with_parent,
-            prefetch_factor=1 if n_workers else None,
-            pin_memory=for_gpu,  # its thread also reads that pipe while the steps go on
-        )
+        # The pinning thread also reads the workers' pipe while the steps go on.
+        loader = load_pools(self, n_workers, sampler=count(pool), pin_memory=for_gpu)
         for number, examples in enumerate(loader, pool):
             for i in range(batch if number == pool else 0, len(examples)):
                 yield number, i, examples[i]
@@ -92,7 +84,19 @@ class Pools(Dataset[list[Example]]):
         return passages
 
 
-def end_with_parent(_: int) -> None:
+def load_pools(pools: Dataset[list[Any]], n_workers: int, **options: Any) -> DataLoader[list[Any]]:
+    return DataLoader(
+        pools,
+        batch_size=None,
+        collate_fn=list,  # arrays travel by pipe; tensors would need much shared memory
+        num_workers=n_workers,
+        worker_init_fn=_end_with_parent,
+        prefetch_factor=1 if n_workers else None,
+        **options,
+    )
+
+
+def _end_with_parent(_: int) -> None:
     """After a killed run, a worker would wait for ever to hand over its last pool."""
 
     def watch() -> None:

@@ -9,13 +9,12 @@ from tqdm import tqdm
 
 from ..corpus.plain_text import find_text_files, stream_passages
 from ..errors import InputError
-from ..models.folders import ENCODER, read_network, write_networks
+from ..models.folders import ENCODER, read_network, vocabulary_of, write_networks
 from ..models.lattice import PRETRAINED_TAGS
 from ..models.weights import Weights
 from ..nn.encoder import Sizes
 from ..nn.taggers import GapTagger
 from ..noise import ErrorTables
-from ..text.vocab import Vocabulary
 from .checkpoint import write_atomically
 from .settings import Recipe
 from .text_store import TextStore
@@ -37,8 +36,7 @@ class RunFolder:
             lines = tqdm(stream_passages(text), "Reading", unit=" lines", leave=False, disable=None)
             self.store.write(lines)
         self._start = start or self._new_encoder(work / "vocabulary.safetensors", recipe, tables)
-        arrays = self._start.arrays
-        self.vocabulary = Vocabulary(arrays["vocab.chars"], arrays["vocab.word_keys"])
+        self.vocabulary = vocabulary_of(self._start)
 
     def build_network(self) -> GapTagger:
         """The network as it is before the first step."""

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from ..models.lattice import cpu_has_bfloat16
+from ..models.lattice import cpu_autocast
 
 MAX_GRADIENT_NORM = 1.0
 INITIAL_LOSS_SCALE = 4096.0
@@ -20,9 +20,7 @@ class Stepper:
         self._scaler = torch.amp.GradScaler(device.type, INITIAL_LOSS_SCALE, enabled=self._on_gpu)
 
     def autocast(self) -> torch.autocast:
-        if self._on_gpu:
-            return torch.autocast("cuda", torch.float16)
-        return torch.autocast("cpu", torch.bfloat16, enabled=cpu_has_bfloat16())
+        return torch.autocast("cuda", torch.float16) if self._on_gpu else cpu_autocast()
 
     def scale(self, loss: Tensor) -> Tensor:
         """What to backpropagate before `step`."""
