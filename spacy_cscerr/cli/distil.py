@@ -17,6 +17,7 @@ COMPONENTS = {"spelling": "spelling_detector", "grammar": "grammar_diagnoser"}
 ConfigFile = Annotated[Path, typer.Argument(help="Such as configs/distil_spelling.cfg.")]
 Corpus = Annotated[Path, typer.Option(help="Holds train/ and dev/.")]
 Positions = Annotated[float | None, typer.Option(min=1, help="End after this many.")]
+ConfigMinutes = Annotated[float | None, typer.Option(min=0, help="Or after this long, unless 0.")]
 BatchPositions = Annotated[int | None, typer.Option(min=256, help="Positions in a step.")]
 
 
@@ -46,11 +47,12 @@ def pretrain_teacher(
 
 def tune_teacher(
     config: ConfigFile,
-    start: Annotated[Path, typer.Argument(help="From `pretrain-teacher`.")],
+    start: Annotated[Path, typer.Argument(help="From `pretrain-teacher`; or an encoder.")],
     output: Annotated[Path, typer.Argument(help="Gets the task's teacher.")],
+    bert: Annotated[str, typer.Option(help="A name or a folder, to put on an encoder.")] = "",
     corpus: Corpus = Path("corpus"),
     positions: Positions = None,
-    minutes: Minutes = 0,
+    minutes: ConfigMinutes = None,
     batch_positions: BatchPositions = None,
     gpu_id: GpuId = -1,
     workers: Workers = None,
@@ -64,7 +66,7 @@ def tune_teacher(
     task, stage = read_stage(config, "teacher", limits)
     device, n_workers = choose_device(gpu_id, workers)
     _, checker = _new_pipeline(task, start)
-    teaching.tune_teacher(checker.to(device), start, corpus, output, stage, n_workers)
+    teaching.tune_teacher(checker.to(device), start, bert, corpus, output, stage, n_workers)
     typer.echo(f"Wrote {output}")
 
 
@@ -72,10 +74,11 @@ def distil(
     config: ConfigFile,
     teacher: Annotated[Path, typer.Argument(help="From `tune-teacher`.")],
     output: Annotated[Path, typer.Argument(help="The pipeline folder to write.")],
+    start: Annotated[str, typer.Option(help="A trained pipeline to go on from.")] = "",
     partner: Annotated[str, typer.Option(help="A trained pipeline that teaches too.")] = "",
     corpus: Corpus = Path("corpus"),
     positions: Positions = None,
-    minutes: Minutes = 0,
+    minutes: ConfigMinutes = None,
     batch_positions: BatchPositions = None,
     gpu_id: GpuId = -1,
     workers: Workers = None,
@@ -89,20 +92,20 @@ def distil(
     task, stage = read_stage(config, "student", limits)
     device, n_workers = choose_device(gpu_id, workers)
     nlp, checker = _new_pipeline(task, teacher)
-    second = _load_partner(partner, task) if partner else None
-    distil_student(checker.to(device), teacher, second, corpus, stage, n_workers)
+    first, second = (_load_checker(model, task) if model else None for model in (start, partner))
+    distil_student(checker.to(device), teacher, first, second, corpus, stage, n_workers)
     nlp.to_disk(output)
     typer.echo(f"Wrote {output}")
 
 
 def _claim(output: Path, start: Path) -> None:
     """Fail before the training, not after it. Only an earlier teacher may be replaced."""
-    from ..models.folders import ENCODER, TABLES, read_network
+    from ..models.folders import ENCODER, TABLES, read_meta
 
     if output.resolve() == start.resolve():
         raise InputError(f"{output} holds the weights that this starts from; write elsewhere.")
     files = {file.stem for file in output.glob("*.safetensors")}
-    if files and (files != {TABLES, ENCODER} or "bert" not in read_network(output, ENCODER).meta):
+    if files and (files != {TABLES, ENCODER} or "bert" not in read_meta(output, ENCODER)):
         raise InputError(f"{output} holds weights that this would replace; write elsewhere.")
     output.mkdir(parents=True, exist_ok=True)
 
@@ -111,16 +114,16 @@ def _new_pipeline(task: Task, teacher: Path) -> tuple["Language", Any]:
     """A component of the teacher's sizes, and its model."""
     import spacy
 
-    from ..models.folders import ENCODER, read_network
+    from ..models.folders import ENCODER, read_meta
 
-    sizes = read_network(teacher, ENCODER).meta["sizes"]
+    sizes = read_meta(teacher, ENCODER)["sizes"]
     model = {name: size for name, size in sizes.items() if name.startswith(("tower", "top"))}
     nlp = spacy.blank("zh")
     pipe: Any = nlp.add_pipe(COMPONENTS[task], config={"model": model})
     return nlp, pipe.checker
 
 
-def _load_partner(model: str, task: Task) -> Any:
+def _load_checker(model: str, task: Task) -> Any:
     from ..models.lattice import LatticeChecker
     from ..pipeline.loading import error_pipes, load_pipeline
 

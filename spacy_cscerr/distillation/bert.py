@@ -23,6 +23,8 @@ _STAND_INS = str.maketrans(",;:!?()“”‘’—…", "，；：！？（）�
 
 def add_bert(pretrained: Weights, name: str) -> Weights:
     """An encoder with the BERT `name` on top, which changes none of its outputs yet."""
+    if "bert" in pretrained.meta:
+        raise ModelError("This encoder has a BERT already.")
     transformers = _transformers()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
@@ -49,7 +51,7 @@ def without_bert(weights: Weights) -> Weights:
 def attach_bert(network: Tagger, weights: Weights, device: torch.device) -> None:
     """Make `network` the teacher that `weights` hold."""
     if "bert" not in weights.meta:
-        raise ModelError("This encoder has no BERT; `pretrain-teacher` writes one that has.")
+        raise ModelError("This encoder has no BERT; give --bert, or run `pretrain-teacher`.")
     transformers = _transformers()
     torch.backends.cuda.enable_cudnn_sdp(False)  # it compiles anew for every shape
     with device:

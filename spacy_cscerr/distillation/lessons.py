@@ -20,7 +20,6 @@ from ..types import MISSING, SELECTION, WORD_ORDER
 
 TEMPERATURE = 1.5  # of the tags: a teacher's faint doubts say much about what is fluent
 POSITIONS_PER_SUSPECT = 16
-STATE_WEIGHT = 0.2
 
 
 class Lesson:
@@ -38,10 +37,9 @@ class Lesson:
         self._our_tags, *ours = self._student(*inputs)
         self._theirs, self._ours = States(*theirs), States(*ours)
 
-    def loss(self, gold: Errors, done: float) -> Tensor:
-        """Following the teacher's states helps early on; at the end only the answers count."""
+    def loss(self, gold: Errors, state_weight: float) -> Tensor:
         answers = self._spelling() if self._checker.task == "spelling" else self._grammar(gold)
-        return answers + self._cloze() + STATE_WEIGHT * (1 - done) ** 2 * self._states()
+        return answers + self._cloze() + state_weight * self._states()
 
     def _spelling(self) -> Tensor:
         p_wrong = self._their_tags[..., 0].sigmoid()

@@ -26,6 +26,9 @@ class Stage:
     Attributes:
         positions: The stage ends after this many, padding included.
         minutes: Or after this long, unless 0.
+        dropout: In the layers that train.
+        adversary: For tuning a teacher: the size of an adversarial push, unless 0.
+        optimizer: For a student: "muon" or "adamw".
         sources: The mixture, as for `spacy_cscerr.Mixture.v1`.
     """
 
@@ -34,12 +37,20 @@ class Stage:
     learn_rate: float
     minutes: float = 0
     seed: int = 0
+    dropout: float = 0.1
+    adversary: float = 0.03
+    optimizer: str = "muon"
     sources: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in ("positions", "batch_positions", "learn_rate"):
             if not isinstance(value := getattr(self, name), int | float) or value <= 0:
                 raise InputError(f"{name} must be a number above 0, not {value!r}.")
+        for name in ("dropout", "adversary"):
+            if not isinstance(value := getattr(self, name), int | float) or not 0 <= value < 1:
+                raise InputError(f"{name} must be a number from 0 to below 1, not {value!r}.")
+        if self.optimizer not in ("muon", "adamw"):
+            raise InputError(f"optimizer must be 'muon' or 'adamw', not {self.optimizer!r}.")
 
     def pace(
         self,

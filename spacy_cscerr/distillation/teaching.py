@@ -26,8 +26,6 @@ from .bert import add_bert, attach_bert, teacher_optimizers, write_teacher
 from .scoring import DevScores
 from .stage import Stage
 
-ADVERSARY_SIZE = 0.03
-
 
 def pretrain_teacher(
     text: Path,
@@ -56,15 +54,23 @@ def pretrain_teacher(
 
 
 def tune_teacher(
-    checker: LatticeChecker, start: Path, corpus: Path, output: Path, stage: Stage, n_workers: int
+    checker: LatticeChecker,
+    start: Path,
+    bert: str,
+    corpus: Path,
+    output: Path,
+    stage: Stage,
+    n_workers: int,
 ) -> None:
-    """Fine-tune the teacher in `start` for the task of `checker`, adversarially."""
+    """Fine-tune the teacher in `start` for the task of `checker`; or `bert` on that encoder."""
     torch.manual_seed(stage.seed)
     checker.initialize(tuple, start)
     batches = stream_batches(corpus / "train", stage, checker.vocabulary, n_workers)
     weights, network = checker.get_weights(), checker.network
+    if bert:
+        weights = add_bert(weights, bert)
     attach_bert(network, weights, checker.device)
-    stepper = Stepper(teacher_optimizers(network.train()), checker.device)
+    stepper = Stepper(teacher_optimizers(checker.training_network(stage.dropout)), checker.device)
     report = partial(DevScores(checker, corpus), network)
 
     def loss(batch: Batch, gold: Errors) -> Tensor:
@@ -73,6 +79,6 @@ def tune_teacher(
 
     for labelled, rate, _ in stage.pace(batches, lambda item: item[0].chars.size, report):
         inlets = [network.encoder.inlet]
-        adversarial_loss(partial(loss, *labelled), inlets, ADVERSARY_SIZE).backward()
+        adversarial_loss(partial(loss, *labelled), inlets, stage.adversary).backward()
         stepper.step(rate)
     write_teacher(output, network, weights)

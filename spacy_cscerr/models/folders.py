@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..errors import ModelError
 from ..text.vocab import Vocabulary
@@ -30,6 +31,10 @@ def vocabulary_of(weights: Weights) -> Vocabulary:
 
 def read_network(folder: Path, name: str) -> Weights:
     return Weights.from_disk(_file(folder, TABLES)) | Weights.from_disk(_file(folder, name))
+
+
+def read_meta(folder: Path, name: str) -> dict[str, Any]:
+    return Weights.meta_on_disk(_file(folder, name))
 
 
 def read_bundled(name: str) -> Weights:

@@ -191,13 +191,10 @@ class LatticeChecker(Checker):
         batches = list(labelled_batches(docs, gold, self.vocabulary, TRAINING_POSITIONS))
         n_chars = sum(int(batch.in_text.sum()) for batch, _ in batches)
         total = torch.zeros((), device=self.device, requires_grad=True)
+        inlets = [network.encoder.rightward.project, network.encoder.leftward.project]
         for batch, errors in batches:
             loss = partial(self.loss_share, batch, errors, n_chars)
-            if self.adversary_size:
-                inputs = [network.encoder.rightward.project, network.encoder.leftward.project]
-                total = total + adversarial_loss(loss, inputs, self.adversary_size)
-            else:
-                total = total + loss()
+            total = total + adversarial_loss(loss, inlets, self.adversary_size)
         return total
 
     def loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:

@@ -89,6 +89,11 @@ class Weights:
         return cls._read(safetensors.numpy.load_file, path, str(path))
 
     @classmethod
+    def meta_on_disk(cls, path: Path) -> dict[str, Any]:
+        """Without reading the arrays."""
+        return cls._read(_load_header, path, str(path)).meta
+
+    @classmethod
     def _read(cls, load: Callable[[Any], Arrays], source: Any, origin: str) -> "Weights":
         try:
             arrays = load(source)
@@ -103,3 +108,8 @@ class Weights:
                 f"up to {FORMAT_VERSION}. Upgrade spacy-cscerr."
             )
         return cls(arrays, header["meta"])
+
+
+def _load_header(path: Path) -> Arrays:
+    with safetensors.safe_open(path, "numpy") as file:
+        return {_HEADER: file.get_tensor(_HEADER)}

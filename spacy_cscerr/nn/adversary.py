@@ -12,7 +12,10 @@ def adversarial_loss(loss: Callable[[], Tensor], layers: list[nn.Module], size: 
     """Backpropagate `loss()`, then give it again with the outputs of `layers` pushed uphill.
 
     The outputs are (steps, batch, width), and each row moves by `size` times its own norm.
+    With a `size` of 0, this is just `loss()`.
     """
+    if not size:
+        return loss()
     outputs: dict[nn.Module, Tensor] = {}
 
     def keep(layer: nn.Module, output: Tensor) -> None:

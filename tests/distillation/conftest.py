@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 import transformers
 from typer.testing import CliRunner
@@ -69,5 +67,5 @@ def project(tmp_path_factory, run):
     run("pretrain", text, folder / "encoder", *brief, *SIZES.split())
     models = "--encoder", folder / "encoder", "--bert", folder / "bert"
     run("pretrain-teacher", text, folder / "teacher", *models, *brief, "--learn-rate", 0.003)
-    shutil.rmtree(folder / "bert")  # a teacher's folder stands alone
+    (folder / "bert").rename(folder / "moved")  # a teacher's folder stands alone
     return folder

@@ -51,6 +51,31 @@ def test_a_student_nears_its_teacher_and_runs_without_bert(project, run, tmp_pat
     assert "isn't a teacher" in run("distil", other, tmp_path / "tuned", tmp_path / "x", status=2)
 
 
+def test_a_trained_student_goes_on_from_its_own_weights(project, run, tmp_path):
+    config, corpus = project / "grammar.cfg", ("--corpus", project / "corpus")
+    tuned, first, second = (tmp_path / name for name in ("tuned", "first", "second"))
+    run("tune-teacher", config, project / "encoder", tuned, "--bert", project / "moved", *corpus)
+    assert read_network(tuned, ENCODER).floats("encoder.bert_out.weight").any()
+    run("distil", config, tuned, first, *corpus)
+    run("distil", config, tuned, second, *corpus, "--start", first, "--positions", 1)
+    name = "tag.0.weight"
+    start, end = (
+        spacy.load(folder).pipeline[0][1].checker.get_weights().floats(name)
+        for folder in (first, second)
+    )
+    teachers = read_network(tuned, ENCODER).floats(name)
+    assert 0 < np.abs(end - start).max() < np.abs(end - teachers).max() / 10
+
+
+def test_the_minutes_of_a_config_end_its_stage(project, run, tmp_path, write):
+    brief = (project / "spelling.cfg").read_text()
+    config = write(
+        "brief.cfg", brief.replace("positions = 3000", "positions = 1e6\nminutes = 1e-9")
+    )
+    log = run("tune-teacher", config, project / "teacher", tmp_path, "--corpus", project / "corpus")
+    assert re.findall(r"([\d.]+)M positions", log) == ["0.0"]
+
+
 def test_bert_learns_and_the_lattice_under_it_stays(project):
     before, after = (read_network(project / name, ENCODER) for name in ("encoder", "teacher"))
     lattice = [name for name in before.arrays if re.fullmatch(r"encoder\..*(weight|bias)", name)]
@@ -83,7 +108,7 @@ def test_only_a_student_that_differs_has_anything_to_learn(project, monkeypatch,
 
     def loss(*shares):
         teachers = Committee([student.network, other.network.eval()], shares)
-        return Lesson(student, teachers, batch).loss(gold, 0).item()
+        return Lesson(student, teachers, batch).loss(gold, 0.2).item()
 
     assert loss(1, 0) == pytest.approx(0, abs=1e-3)
     assert 1 < loss(0.5, 0.5) < loss(0, 1)
@@ -92,9 +117,12 @@ def test_only_a_student_that_differs_has_anything_to_learn(project, monkeypatch,
 def test_mistaken_arguments_get_a_message(project, run, tmp_path, write):
     config, corpus = project / "spelling.cfg", ("--corpus", project / "corpus")
     worded = write("b.cfg", config.read_text().replace("0.003", "fast").encode("utf-8-sig"))
+    dropped = write("c.cfg", config.read_text().replace("3000", "3000\ndropout = 10"))
     for arguments, message in [
         ((worded, project / "teacher", tmp_path), "learn_rate must be a number"),
         ((config, project / "encoder", tmp_path, *corpus), "has no BERT"),
+        ((config, project / "teacher", tmp_path, "--bert", "x", *corpus), "a BERT already"),
+        ((dropped, project / "teacher", tmp_path), "dropout must be"),
         ((config, project / "teacher", project / "encoder"), "would replace"),
         ((config, project / "teacher", project / "teacher"), "write elsewhere"),
         ((write("a.cfg", "[teacher]\nrate = 1"), project / "teacher", tmp_path), "[teacher]"),
@@ -102,10 +130,10 @@ def test_mistaken_arguments_get_a_message(project, run, tmp_path, write):
         assert message in run("tune-teacher", *arguments, status=2)
 
 
-@pytest.mark.parametrize("task", ["spelling", "grammar"])
+@pytest.mark.parametrize("config", ["spelling", "grammar", "grammar_cpu"])
 @pytest.mark.parametrize("name", ["teacher", "student"])
-def test_the_projects_mixtures_are_well_formed(task, name):
-    found, stage = read_stage(Path(__file__).parents[2] / f"configs/distil_{task}.cfg", name, {})
-    assert found == task and stage.sources
+def test_the_projects_mixtures_are_well_formed(config, name):
+    task, stage = read_stage(Path(__file__).parents[2] / f"configs/distil_{config}.cfg", name, {})
+    assert config.startswith(task) and stage.sources
     for settings in stage.sources.values():
         ErrorGenerator(**Source(**settings).noise or {})
