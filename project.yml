@@ -9,7 +9,7 @@ vars:
   # A file of your own wrong<TAB>right lines, or JSON lines, to train on too.
   pairs: ""
   encoder: "assets/encoder"
-  # The BERT that teaches in `distil`: a name on the Hugging Face Hub, or a folder.
+  # The BERT that teaches in `release` and `distil`: a name on the Hugging Face Hub, or a folder.
   bert: "google-bert/bert-base-chinese"
   gpu_id: -1
   # The pipeline installs as zh_NAME.
@@ -280,7 +280,8 @@ workflows:
     - average
     - harden-spelling
     - harden-grammar
-    - assemble-hardened
+    - teach-grammar
+    - assemble-release
     - evaluate
     - bundle
   distil:
@@ -393,12 +394,23 @@ commands:
     deps: ["configs/harden_grammar.cfg", "training/averaged", "corpus/train", "corpus/hard"]
     outputs: ["training/hardened_grammar/model-last"]
 
-  - name: assemble-hardened
-    help: "Join the hardened components into one pipeline with int8 weights, and calibrate it"
+  - name: teach-grammar
+    help: "Fine-tune a BERT for grammar, and train the hardened model on its answers"
     script:
-      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/hardened_grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr assemble training/start_grammar training/hardened_grammar/model-last"
+      - "python -m spacy_cscerr calibrate training/start_grammar corpus/dev training/start_grammar --text corpus/train/text"
+      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/still_hard/grammar.txt --model training/start_grammar --lines 120000"
+      - "python -m spacy_cscerr tune-teacher configs/teach_grammar.cfg '${vars.encoder}' training/short_teacher --bert '${vars.bert}' --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_cscerr distil configs/teach_grammar.cfg training/short_teacher training/taught_grammar --start training/start_grammar --partner training/start_grammar --gpu-id ${vars.gpu_id}"
+    deps: ["configs/teach_grammar.cfg", "training/hardened_grammar/model-last", "corpus/train", "corpus/dev"]
+    outputs: ["training/start_grammar", "training/taught_grammar"]
+
+  - name: assemble-release
+    help: "Average the grammar model from before and after teaching, add spelling, and calibrate"
+    script:
+      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/start_grammar training/taught_grammar --average --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
-    deps: ["training/hardened_spelling/model-last", "training/hardened_grammar/model-last", "corpus/dev"]
+    deps: ["training/hardened_spelling/model-last", "training/start_grammar", "training/taught_grammar", "corpus/dev"]
     outputs: ["training/pipeline"]
 
   - name: pretrain-teacher

@@ -130,10 +130,10 @@ def test_mistaken_arguments_get_a_message(project, run, tmp_path, write):
         assert message in run("tune-teacher", *arguments, status=2)
 
 
-@pytest.mark.parametrize("config", ["spelling", "grammar", "grammar_cpu"])
+@pytest.mark.parametrize("config", ["distil_spelling", "distil_grammar", "teach_grammar"])
 @pytest.mark.parametrize("name", ["teacher", "student"])
 def test_the_projects_mixtures_are_well_formed(config, name):
-    task, stage = read_stage(Path(__file__).parents[2] / f"configs/distil_{config}.cfg", name, {})
-    assert config.startswith(task) and stage.sources
+    task, stage = read_stage(Path(__file__).parents[2] / f"configs/{config}.cfg", name, {})
+    assert config.endswith(task) and stage.sources
     for settings in stage.sources.values():
         ErrorGenerator(**Source(**settings).noise or {})
