@@ -5,6 +5,7 @@ import re
 import sys
 from abc import ABC, abstractmethod
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -38,6 +39,8 @@ class Section:
         first_byte: Where `stored` starts in the file.
         record_line: A record's line in the file.
         id: A shared task's name for it.
+        unread: The kinds of part, such as "headers", that hold Chinese text and aren't in `prose`.
+        n_unchecked: How many sentences of `prose` are in each other language.
     """
 
     document: "Document"
@@ -48,6 +51,8 @@ class Section:
     record_line: int | None = None
     id: str = ""
     errors: list[TextError] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    n_unchecked: Counter[str] = field(default_factory=Counter)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -22,16 +22,20 @@ class Prose:
         offsets: Where each character stands in the source.
         is_fragment: A heading, cell or subtitle, which may start and stop without punctuation.
         stand_ins: The positions in `text` that aren't the writer's words.
+        is_read_only: Whether a change could break something else, such as the links to a heading.
     """
 
     text: str
     offsets: Sequence[int]
     is_fragment: bool = False
     stand_ins: frozenset[int] = field(default_factory=frozenset)
+    is_read_only: bool = False
 
     def locate(self, error: TextError, source: str) -> TextError | None:
         """An error in `text` as one in `source`, unless it is only an effect of the format."""
         start, end = error.start_char, error.end_char
+        if self.is_read_only:
+            error = replace(error, confident=False)
         if not self.stand_ins.isdisjoint(range(start, end)):
             return None
         if start == end:
@@ -81,7 +85,8 @@ class Prose:
                 elif sentences := _LAST_SENTENCE_END.match(self.text, start, end):
                     end = sentences.end()
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
-            yield Prose(self.text[start:end], self.offsets[start:end], self.is_fragment, stand_ins)
+            text, offsets = self.text[start:end], self.offsets[start:end]
+            yield replace(self, text=text, offsets=offsets, stand_ins=stand_ins)
             start = end
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from .document import Document, Section
 from .prose import Prose, whole
 
-FindProse = Callable[[str], Iterable[Prose]]
+FindProse = Callable[[str], Iterable[Prose | str]]  # a string names a part that isn't read
 
 
 def find_plain_prose(text: str) -> list[Prose]:
@@ -22,4 +22,7 @@ class TextDocument(Document):
 
     def sections(self) -> Iterator[Section]:
         text, _, n_mark_bytes, _ = self._read_text()
-        yield Section(self, text, list(self._find_prose(text)), self.size, n_mark_bytes)
+        parts = list(self._find_prose(text))
+        prose = [part for part in parts if isinstance(part, Prose)]
+        unread = list(dict.fromkeys(part for part in parts if isinstance(part, str)))
+        yield Section(self, text, prose, self.size, n_mark_bytes, unread=unread)
