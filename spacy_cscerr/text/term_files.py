@@ -24,19 +24,24 @@ def read_ignore(path: str | Path) -> list[str]:
     return [term for _, line in _lines(path) for term in _cells(line) if term]
 
 
-def read_replacements(path: str | Path) -> dict[str, str]:
+def read_replacements(*paths: str | Path) -> dict[str, str]:
     """A wrong form and its right form on each line, or in the columns that a header names."""
-    pairs: dict[str, str] = {}
-    for number, row in _pair_rows(_lines(path)):
-        if len(row) != 2:
-            raise InputError(
-                f"{path}: line {number}: expected a wrong and a right form, as in 己经 → 已经, not "
-                f"{' '.join(row)[:40]!r}; start a note with #, or head the columns wrong and right"
-            )
-        wrong, right = row
-        if pairs.setdefault(wrong, right) != right:
-            raise InputError(f"{path}: line {number}: {wrong} is already to be {pairs[wrong]}")
-    return pairs
+    first: dict[str, tuple[str, str]] = {}  # each wrong form's right form, and where it is given
+    for path in paths:
+        for number, row in _pair_rows(_lines(path)):
+            place = f"{path}: line {number}"
+            if len(row) != 2:
+                raise InputError(
+                    f"{place}: expected a wrong and a right form, as in 己经 → 已经, not "
+                    f"{' '.join(row)[:40]!r}; start a note with #, or head the columns wrong and right"
+                )
+            wrong, right = row
+            earlier, earlier_place = first.setdefault(wrong, (right, place))
+            if earlier != right:
+                raise InputError(
+                    f"{place}: {wrong} → {right}, but {earlier_place} has {wrong} → {earlier}"
+                )
+    return {wrong: right for wrong, (right, _) in first.items()}
 
 
 def _pair_rows(lines: list[Line]) -> Iterator[tuple[int, list[str]]]:
