@@ -1,142 +1,90 @@
-"""The prose of a Markdown file, without code, link targets, formulas, HTML or front matter.
-
-The parser gives lines for blocks but no offsets for their text, so its inline rules are wrapped
-to note what each one consumed.
-"""
+"""The prose of a Markdown file, without code, link targets, formulas, tags or front matter."""
 
 import re
-from collections.abc import Callable, Iterator
-from enum import Enum, auto
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
-from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
+from markdown_it.token import Token
 
 from .document import line_starts
-from .prose import Prose, ProseBuilder
+from .front_matter import find_front_matter
+from .markdown_blocks import parse_blocks
+from .markdown_inline import InlineText, Role
+from .markup import HAN, MarkupBuilder
+from .prose import Prose
 
-InlineRule = Callable[[StateInline, bool], bool]
-
-# The plugin for front matter knows neither TOML's fences nor a blank line above them.
-_FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?:(?=\s*[^\s:=]+[ \t]*[:=])|(?![\r\n]))"
-    r".*?(?<=[\r\n])(?:\1|\.\.\.)[ \t]*(?![^\r\n])",
-    re.DOTALL,
-)
-# Bare addresses, wiki links, template tags, heading anchors and references left undefined.
-_NOT_PROSE = re.compile(
-    r"(?:https?://|www\.)[^\s<>\[\]()，。；！？、（）“”]+"
-    r"|\[\[[^\[\]\n]+\]\]|\{[{%#][^{}\n]*\}+|(?<=\])\([^()\n]*\)"
-)
-_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|tt|var|pre|script|style|rt)\b", re.IGNORECASE)
-_UNCHANGED = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?")  # the block parser edits only around these
-_HARD_BREAK = re.compile(r"(?<=  )\n|\\\n|<br\b", re.IGNORECASE)
-_OWN_LABEL = re.compile(r"\[[^\[\]]*\](?:\[\])?")  # correcting such a link's text would break it
-_OBJECT_RULES = {"backticks", "math_inline", "autolink", "image", "entity"}
+_UNCHANGED = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?|\|")  # the block parser edits only between
+_EXPLICIT_ID = re.compile(r"\{(?::|/\*)? ?(?:\.\S+ )*#[^{}]+\}\s*$")
 
 
-class Role(Enum):
-    TEXT = auto()
-    MARKUP = auto()
-    OBJECT = auto()  # the start of something that reads as a word, such as code
-    BREAK = auto()
+def find_markdown_prose(source: str) -> Iterator[Prose | str]:
+    source = source.replace("\0", "\ufffd")  # as the parser does
+    front, body = find_front_matter(source), source
+    if not front.is_doubtful:
+        body = re.sub(r"[^\r\n]", " ", source[: front.end]) + source[front.end :]
+    starts, env = [*line_starts(source), len(source)], dict[str, Any]()
+    opener, cursor, row_end = Token("", "", 0), 0, 0
+    for token in parse_blocks(body, env):
+        if token.type == "unread":
+            yield token.info
+        elif token.type == "tr_close" and HAN.search(source, cursor, row_end):
+            yield "table cells past the last column"
+        elif token.type == "inline" and token.map:
+            first, last = token.map
+            start, end = max(cursor, starts[first]), starts[max(last, first + 1)]
+            is_cell = opener.tag in ("th", "td")
+            offsets = _find_offsets(token.content, source, start, end, from_end=not is_cell)
+            cursor, row_end = max(offsets.values(), default=start - 1) + 1, end
+            # Links, from other files too, name a heading by its text unless it has an id.
+            is_anchor = opener.type == "heading_open" and not _EXPLICIT_ID.search(token.content)
+            yield from _block_prose(
+                source,
+                InlineText(token.content, env),
+                offsets,
+                is_fragment=opener.type != "paragraph_open" or opener.hidden,
+                is_read_only=is_anchor
+                or start < front.end
+                or token.meta.get("is_read_only", False),
+            )
+        opener = token
 
 
-def find_markdown_prose(source: str) -> Iterator[Prose]:
-    body = source
-    if front := _FRONT_MATTER.match(source):
-        body = re.sub(r"[^\r\n]", " ", front[0]) + source[front.end() :]
-    starts, env, cursor = line_starts(source), dict[str, Any](), 0
-    tokens = _block_parser().parse(body, env)
-    for opener, token in zip(tokens, tokens[1:], strict=False):
-        if token.type != "inline" or not token.map:
+def _find_offsets(
+    content: str, source: str, start: int, end: int, *, from_end: bool
+) -> dict[int, int]:
+    """Where a block's characters stand in the source. The parser gives only its lines.
+
+    The search is `from_end` where the text may repeat a label before it, as a footnote's can.
+    """
+    offsets: dict[int, int] = {}
+    for piece in list(_UNCHANGED.finditer(content))[:: -1 if from_end else 1]:
+        if (found := (source.rfind if from_end else source.find)(piece[0], start, end)) >= 0:
+            stop = found + len(piece[0])
+            offsets.update(zip(range(*piece.span()), range(found, stop), strict=True))
+            start, end = (start, found) if from_end else (stop, end)
+    return offsets
+
+
+def _block_prose(
+    source: str, text: InlineText, offsets: dict[int, int], *, is_fragment: bool, is_read_only: bool
+) -> Iterator[Prose | str]:
+    yield from text.unread
+    builder, offset = MarkupBuilder(source), -1
+    for position, role in enumerate(text.roles):
+        is_gap = position not in offsets  # spacing
+        follows_gap = position - 1 not in offsets
+        offset = offsets.get(position, offset + (not follows_gap))
+        if role is Role.BREAK:
+            yield from builder.finish(is_fragment=True, is_read_only=is_read_only)
+            builder = MarkupBuilder(source)
+        elif role is Role.SPACE or (is_gap and role is Role.TEXT):
+            builder.space(offset)
+        elif is_gap:
             continue
-        cursor = max(cursor, starts[token.map[0]])
-        limit = starts[token.map[1]] if token.map[1] < len(starts) else len(source)
-        offsets: dict[int, int] = {}
-        for piece in _UNCHANGED.finditer(token.content):
-            if (found := source.find(piece[0], cursor, limit)) >= 0:
-                cursor = found + len(piece[0])
-                offsets.update(zip(range(*piece.span()), range(found, cursor), strict=True))
-        is_fragment = opener.type != "paragraph_open" or opener.hidden
-        builder = ProseBuilder(source)
-        for position, role in enumerate(_roles(token.content, env)):
-            if role is Role.BREAK:
-                yield builder.build(is_fragment=True)
-                builder = ProseBuilder(source)
-            elif role is Role.TEXT and position in offsets:
-                builder.keep(offsets[position], offsets[position] + 1)
-            elif role is Role.OBJECT and position in offsets:
-                builder.stand_in(offsets[position])
-        yield builder.build(is_fragment=is_fragment)
-
-
-def _roles(content: str, env: dict[str, Any]) -> list[Role]:
-    """What each character of a block's text is."""
-    parser, consumed = _inline_parser(), list[tuple[str, int, int]]()
-    parser.inline.parse(content, parser, env | {"content": content, "consumed": consumed}, [])
-    roles: list[Role | None] = [None] * len(content)
-
-    def mark(start: int, end: int, first: Role) -> None:
-        roles[start:end] = [first, *[Role.MARKUP] * (end - start - 1)]
-
-    code_start = None
-    for rule, start, end in consumed:
-        tag = _CODE_TAG.match(content, start) if rule == "html_inline" else None
-        if rule == "text":
-            roles[start:end] = [Role.TEXT] * (end - start)
-        elif rule == "link" and _OWN_LABEL.fullmatch(content, start, end):
-            mark(start, end, Role.OBJECT)
-        elif rule == "link":
-            # Its text was noted first; the rest is brackets and the target.
-            roles[start:end] = [role or Role.MARKUP for role in roles[start:end]]
-        elif _HARD_BREAK.match(content, start):
-            mark(start, end, Role.BREAK)
-        elif rule == "escape":
-            roles[start] = Role.MARKUP
-        elif tag and tag[1] and code_start is not None:
-            mark(code_start, end, Role.OBJECT)
-            code_start = None
-        else:
-            mark(start, end, Role.OBJECT if rule in _OBJECT_RULES else Role.MARKUP)
-            code_start = start if tag and not tag[1] else code_start
-    for match in _NOT_PROSE.finditer(content):
-        if roles[match.start()] in (None, Role.TEXT):
-            mark(*match.span(), Role.OBJECT)
-    return [role or Role.TEXT for role in roles]
-
-
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(admon_plugin)
-    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
-    return parser.use(footnote_plugin, inline=False, move_to_end=False)
-
-
-@cache
-def _block_parser() -> MarkdownIt:
-    return _parser().disable(["inline", "text_join"])
-
-
-@cache
-def _inline_parser() -> MarkdownIt:
-    parser = _parser()
-    ruler = parser.inline.ruler
-    for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
-        ruler.at(name, _noting(name, rule))
-    return parser
-
-
-def _noting(name: str, rule: InlineRule) -> InlineRule:
-    def noting_rule(state: StateInline, silent: bool) -> bool:
-        start = state.pos
-        matched = rule(state, silent)
-        # A picture's description is parsed as a text of its own.
-        if matched and not silent and state.src is state.env["content"]:
-            state.env["consumed"].append((name, start, state.pos))
-        return matched
-
-    return noting_rule
+        elif role in (Role.TEXT, Role.READ_ONLY):
+            builder.keep(offset, offset + 1, is_read_only=role is Role.READ_ONLY)
+        elif role is Role.OBJECT:
+            builder.stand_in(offset)
+        elif role is Role.ENTITY:
+            builder.entity(offset, text.content[position : text.content.index(";", position) + 1])
+    yield from builder.finish(is_fragment=is_fragment, is_read_only=is_read_only)
