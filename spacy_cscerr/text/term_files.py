@@ -3,39 +3,45 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from ..errors import InputError
 from .decode import read_text
+from .script import is_han
+from .term_headers import could_be_header, named_columns
 
 # The first of these that a line has separates its columns, so a term may hold the later ones.
 _SEPARATORS = ("\t", "→", "=>", "->", ",", ";", "，", "；", "、", "|", "=")
-_WRONG_COLUMN = re.compile(
-    r"(?i)wrong|incorrect|error|from|[错錯][误誤词詞字]|[错錯][别別]字|原[词詞]"
-)
-_RIGHT_COLUMN = re.compile(r"(?i)right|correct|correction|to|正[确確词詞字]|替[换換]|改[为為]")
-MAX_HEADER_ROW = 6
+_CHINESE_TERM = re.compile(r"\S{2,}|\S \S+|\S")  # a lone character goes with what follows
+MAX_TITLE_ROWS = 5
 
 Line = tuple[int, str]  # with its number
 
 
 def read_ignore(path: str | Path) -> list[str]:
-    """A term a line, or several with separators between them."""
-    return [term for _, line in _lines(path) for term in _cells(line) if term]
+    """A term a line, or several with separators or spaces between them."""
+    lines = (line for _, line in _lines(path) if not _is_comment(line))
+    return [term for line in lines for cell in _cells(line) for term in _spaced_terms(cell)]
+
+
+def _spaced_terms(cell: str) -> list[str]:
+    """Each Chinese word is a term, but so are all of New York, A 股 and the padded name 张　伟."""
+    words = cell.split()
+    if len(words) < 2 or len(words) == 2 and min(map(len, words)) == 1:
+        return [cell] if cell else []
+    terms: list[str] = []
+    for is_chinese, run in groupby(words, lambda word: any(map(is_han, word))):
+        spaced = " ".join(run)
+        terms += _CHINESE_TERM.findall(spaced) if is_chinese else [spaced]
+    return terms
 
 
 def read_replacements(*paths: str | Path) -> dict[str, str]:
     """A wrong form and its right form on each line, or in the columns that a header names."""
     first: dict[str, tuple[str, str]] = {}  # each wrong form's right form, and where it is given
     for path in paths:
-        for number, row in _pair_rows(_lines(path)):
-            place = f"{path}: line {number}"
-            if len(row) != 2:
-                raise InputError(
-                    f"{place}: expected a wrong and a right form, as in 己经 → 已经, not "
-                    f"{' '.join(row)[:40]!r}; start a note with #, or head the columns wrong and right"
-                )
-            wrong, right = row
+        for place, wrong, right in _pairs(path):
             earlier, earlier_place = first.setdefault(wrong, (right, place))
             if earlier != right:
                 raise InputError(
@@ -44,41 +50,72 @@ def read_replacements(*paths: str | Path) -> dict[str, str]:
     return {wrong: right for wrong, (right, _) in first.items()}
 
 
-def _pair_rows(lines: list[Line]) -> Iterator[tuple[int, list[str]]]:
-    start, columns, separator = 0, [], None
-    for i, (_, line) in enumerate(lines[:MAX_HEADER_ROW]):
-        cells = _cells(line)
-        if columns := _named_columns(cells if i or len(cells) > 1 else line.split()):
-            start, separator = i + 1, _separator(line)
-        # Only a title, which fills one cell, may stand above a header.
-        if columns or sum(map(bool, cells)) > 1:
-            break
+def _pairs(path: str | Path) -> Iterator[tuple[str, str, str]]:
+    """The place, the wrong form and the right form of each."""
+    lines = _lines(path)
+    start, header, separator = _find_header(lines)
+    columns = named_columns(header)
+    is_order_known = bool(columns)
     for number, line in lines[start:]:
-        cells = _cells(line, separator if separator and separator in line else None)
-        cells = cells[0].split() if len(cells) == 1 else cells
-        if any(cells):
-            chosen = [cells[i] for i in columns if i < len(cells)] if columns else cells
-            yield number, [cell for cell in chosen if cell]
+        cells = _row(line, separator)
+        if not any(cells) or cells == header:
+            continue
+        place, own_columns = f"{path}: line {number}", named_columns(cells)
+        if _is_comment(line) and own_columns in ([], columns or [0, 1]):
+            continue
+        if own_columns or not is_order_known and could_be_header(cells):
+            raise InputError(
+                f"{place}: {_quoted(cells)} looks like a header; give the file one header, at the "
+                "top, that names the columns wrong and right (错误 and 正确)"
+            )
+        chosen = [cells[i] for i in columns if i < len(cells)] if columns else cells
+        if len(row := list(filter(None, chosen))) != 2:
+            raise InputError(
+                f"{place}: expected a wrong and a right form, as in 己经 → 已经, not "
+                f"{_quoted(row)}; start a note with #, or head the columns wrong and right"
+            )
+        is_order_known = True
+        yield place, row[0], row[1]
 
 
-def _named_columns(cells: list[str]) -> list[int]:
-    """Where a header has the wrong and the right form; empty if it is no header."""
-    wrong, right = (
-        [i for i, cell in enumerate(cells) if names.fullmatch(cell)]
-        for names in (_WRONG_COLUMN, _RIGHT_COLUMN)
-    )
-    return [wrong[0], right[0]] if wrong and right else []
+def _find_header(lines: list[Line]) -> tuple[int, list[str], str | None]:
+    """The index of the line after the header, and the header's cells and separator."""
+    found: tuple[int, list[str], str | None] = 0, [], None
+    n_titles = 0
+    for i, (_, line) in enumerate(lines):
+        cells, is_spaced = _row(line), line.isascii() and not _separator(line)
+        # "Fix typos" is a header only where spaces part the columns below it too.
+        is_title = is_spaced and any(_separator(below) for _, below in lines[i + 1 : i + 2])
+        if named_columns(cells) and not is_title:
+            found = i + 1, cells, _separator(line)
+        if not _is_comment(line):
+            n_titles += 1
+            # Only a title, which fills one cell, may stand above a header.
+            if found[0] > i or sum(map(bool, _cells(line))) > 1 or n_titles > MAX_TITLE_ROWS:
+                break
+    return found
+
+
+def _quoted(cells: list[str]) -> str:
+    return repr(" ".join(cells)[:40])
 
 
 def _lines(path: str | Path) -> list[Line]:
-    """Those that are neither blank nor comments."""
+    """Those that aren't blank."""
     # Files joined end to end keep their byte order marks.
     lines = read_text(path).replace("\ufeff", "").rstrip("\x1a").splitlines()
-    return [
-        (number, line)
-        for number, line in enumerate(lines, 1)
-        if line.strip() and not line.lstrip().startswith(("#", '"#')) and line[:-1] != "sep="
-    ]
+    return [(i, line) for i, line in enumerate(lines, 1) if line.strip() and line[:-1] != "sep="]
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", '"#'))
+
+
+def _row(line: str, separator: str | None = None) -> list[str]:
+    """The cells, which may have just spaces between them, except in an English comment."""
+    cells = _cells(line, separator if separator and separator in line else None)
+    is_note = line.isascii() and _is_comment(line)
+    return cells[0].lstrip("#").split() if len(cells) == 1 and not is_note else cells
 
 
 def _separator(line: str) -> str | None:
