@@ -11,10 +11,11 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
+from .windows_gbk import WINDOWS_GBK
 
 # GB18030 includes GBK, and cp950 is Big5 as Windows writes it. UTF-16 needs its byte order mark:
 # without one, nearly any short GBK or Big5 file would pass for it. The earlier one wins a tie.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "big5hkscs"]
 MAX_ODD_SHARE = 0.4  # of rare characters; damaged UTF-8 that passes for GBK has more
 ODD_ALLOWANCE = 3  # a short list of names may be mostly rare characters
 SURE_ODD_SHARE = 0.15
@@ -71,7 +72,8 @@ def codec_name(encoding: str) -> str:
         "".encode(encoding)  # `lookup` alone would accept base64
     except (LookupError, UnicodeError) as error:
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, gbk or big5") from error
-    return codecs.lookup(encoding).name.replace("-", "_").removesuffix("_sig")
+    name = codecs.lookup(encoding).name.replace("-", "_").removesuffix("_sig")
+    return WINDOWS_GBK if name == "gbk" else name
 
 
 def _choose_encoding(data: bytes) -> tuple[str, bool]:
@@ -82,6 +84,8 @@ def _choose_encoding(data: bytes) -> tuple[str, bool]:
     for name in ENCODINGS[:2]:
         if name in matches:
             return name, True
+    if "cp950" in matches:  # Hong Kong's Big5 only adds characters, so it is no rival
+        matches.pop("big5hkscs", None)
     ranked = sorted((_oddness(str(m)), ENCODINGS.index(name), name) for name, m in matches.items())
     if ranked:
         n_odd, _, name = ranked[0]
@@ -90,7 +94,11 @@ def _choose_encoding(data: bytes) -> tuple[str, bool]:
         if n_odd <= MAX_ODD_SHARE * n_wide + ODD_ALLOWANCE:
             is_ahead = all(rival[0] >= n_odd + SURE_MARGIN for rival in ranked[1:])
             return name, is_ahead and n_odd <= SURE_ODD_SHARE * n_wide
-    raise InputError("damaged, or not text in UTF-8, UTF-16, GBK or Big5; save it as UTF-8")
+    raise InputError(
+        "damaged, or not text in UTF-8, UTF-16, GBK or Big5; save it as UTF-8, or name its "
+        "encoding: --encoding gbk reads Windows GBK with €, and --encoding big5hkscs "
+        "Hong Kong's Big5"
+    )
 
 
 def _oddness(text: str) -> int:

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,7 +36,7 @@ def test_big5(text):
 
 
 def test_a_named_encoding_settles_an_ambiguous_file():
-    assert decode("你好".encode("gbk"), "gbk") == ("你好", "gbk")
+    assert decode("你好".encode("gbk"), "gbk")[0] == "你好"
     assert decode("你好".encode("utf-8-sig"), "utf-8")[0] == "你好"
 
 
@@ -86,3 +88,35 @@ def test_only_a_clear_winner_is_sure():
 def test_what_only_passes_for_gbk_is_refused(data):
     with pytest.raises(InputError, match="damaged"):
         decode(data)
+
+
+def test_hong_kong_big5():
+    text = "他在深水埗上班，每天都要坐𨋢到十樓，下班以後才回到屋邨吃晚飯。"
+    assert read_bytes(text.encode("big5hkscs")) == (text, "big5hkscs", 0, True)
+
+
+@pytest.mark.parametrize("name", ["gbk", "cp936"])
+@pytest.mark.parametrize("text", ["这张车票要20€。", "€€5，個人票价是3€", "€\n€"])
+def test_the_refusal_of_windows_gbk_names_an_encoding_that_reads_it(text, name):
+    data = b"\x80".join(part.encode("gbk") for part in text.split("€"))
+    with pytest.raises(InputError, match="--encoding gbk"):
+        decode(data)
+    read, encoding = decode(data, name)
+    assert read == text and text.encode(encoding) == data
+    assert io.TextIOWrapper(io.BytesIO(data), encoding).read() == text
+
+
+def test_windows_gbk_still_tells_damage():
+    encoding = decode(b"", "gbk")[1]
+    assert b"\x80\xff".decode(encoding, "surrogateescape") == "€\udcff"
+    assert "€😀".encode(encoding, "replace") == b"\x80?"
+    with pytest.raises(InputError, match="not valid gbk"):
+        decode(b"\x80\xff", "gbk")
+
+
+@pytest.mark.parametrize("name", ["gbk", "cp950", "big5hkscs"])
+def test_what_is_read_keeps_its_length_in_bytes(name):
+    encoding = decode(b"", name)[1]
+    codes = (code.to_bytes(2, "big") for code in range(0x8000, 0x10000))
+    read = (code.decode(encoding, "surrogateescape") for code in codes)
+    assert {len(text.encode(encoding, "surrogateescape")) for text in read} == {2}
