@@ -22,8 +22,7 @@ from .markup import HAN, SENTENCE
 MAX_LEVEL = 100  # the parser recurses, and a list takes two levels
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
 _NESTING_MARKS = re.compile(r"(?:[>\s]|[-*+]\s|\d+[.)]\s)*")
-_LEADING_TAGS = re.compile(r"(?:<(?!pre\b|code\b|script\b|style\b|svg\b|!)[^<>]*>\s*)*")
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<[^<>]*>[ \t]*")
 # MkDocs' admonitions, details and tabs, whose body is indented.
 _INDENTING = re.compile(
     r"""(?:!!!|\?\?\?\+?)(?![!?])[ \tA-Za-z0-9_-]*|(?P<tab>===[!+]*)\s+(?=["'“])"""
@@ -118,15 +117,18 @@ def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _verbatim(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Code, a formula or a comment that has its lines to itself, blank ones too."""
-    begin = state.bMarks[start] + state.tShift[start]
-    tags = _LEADING_TAGS.match(state.src, begin, state.eMarks[start])
+    first = begin = state.bMarks[start] + state.tShift[start]
     finder = state.env.setdefault("block_verbatim", VerbatimFinder(state.src))
-    found = tags and finder.at(tags.end(), state.eMarks[end - 1])
-    if not found or (silent and found.name[0] in "$\\"):  # that may be a closing mark
+    while not (found := finder.at(begin, state.eMarks[end - 1])):
+        if not (outer_tag := _TAG.match(state.src, begin, state.eMarks[start])):
+            return False
+        begin = outer_tag.end()
+    if silent and found.name[0] in "$\\":  # that may be a closing mark
         return False
     last = bisect_left(state.eMarks, found.end, start, end - 1)
     rest = state.src[found.end : state.eMarks[last]].strip()
-    if last == start and (rest or silent or not found.is_comment):
+    is_lone_comment = found.is_comment and not rest and begin == first
+    if last == start and (silent or not is_lone_comment):
         return False
     if not silent:
         for name in found.unread(state.src):

@@ -22,18 +22,18 @@ from .markup import HAN, SENTENCE
 InlineRule = Callable[[StateInline, bool], bool]
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+_VALUE = rf""""[^"]*"|'[^']*'|“[^”<]*”|{_BRACES}|[^\s"'<>{{“]+"""
 # Of HTML, JSX or Vue.
 _TAG = re.compile(
     r"</?(?P<name>[A-Za-z][\w.:-]*)"
-    rf"""(?:\s+(?:[\w.:@#-]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|“[^”<]*”|{_BRACES}|[^\s"'<>{{“]+))?|{_BRACES}))*"""
-    r"\s*/?>|</?>",
+    rf"(?:\s+(?:[\w.:@#-]+(?:\s*=\s*(?:{_VALUE}))?|{_BRACES}))*\s*/?>|</?>",
     re.ASCII,
 )
 _BLOCK_TAGS = {*block_names, "br"}
 _HEADING_TAG = re.compile(r"h[1-6]")
 _HREF = re.compile(r"""\bhref\s*=\s*["']?([^\s"'>]*)""")
 _SHOWN_ATTRIBUTE = re.compile(
-    r"""(?<![\w-])(?!href|src|id|name|to|link)[\w-]+\s*=\s*("[^"]*"|'[^']*')"""
+    r"""(?<![\w-])(?!(?:href|src|id|name|to|link)\b)[\w-]+\s*=\s*("[^"]*"|'[^']*')"""
 )
 # Template tags, attribute lists, footnote marks, the text in a formula, and wiki links.
 _OBJECT = re.compile(
@@ -42,6 +42,7 @@ _OBJECT = re.compile(
     r"|!?\[\[[^\[\]\n|]+(?:\|(?P<alias>[^\[\]\n]*))?\]\]"
 )
 _LOOSE_TARGET = re.compile(r"(?<=\])\([^()\n，。！？]*\)")  # one with a space, say
+_LOOSE_LABEL = re.compile(r"(?<=\])\[[^\[\]]*\]")  # another file may define it
 _TASK_BOX = re.compile(r"\[[ xX]\]\s")
 _DOLLARS = re.compile(r"\$((?:[^$\\]|\\.)+)\$", re.DOTALL)
 _MATH_SIGN = re.compile(r"[\\^_={}+<>×÷/*]")
@@ -51,11 +52,12 @@ _ESCAPE = re.compile(r"\\[!-/:-@\[-`{-~]")
 _UNDERSCORES_IN_WORD = re.compile(r"(?<=[^\W_])_+(?=[^\W_])")
 # No markup is taken out of what may be an address or a path, so that it can be masked whole.
 _ADDRESS_TAIL = re.compile(
-    rf"(?:(?<=[A-Za-z0-9.:])[/\\]|www\.|(?<!\S)(?=\\\\))"
-    rf"(?:[!#-'*-;=?-Z\\^_a-~]|(?<=[/\\=?#&._:%+*~-]){HAN.pattern}+)*"
-    rf"(?<![*_~\\])"
+    r"(?:(?<=[A-Za-z0-9.:])[/\\]|www\.|(?<!\S)(?=\\\\))"
+    rf"(?:(?!\*\*[^/])[!#-'*-;=?-Z\\^_a-~]|(?<=[/\\=?#&._:%+*~-]){HAN.pattern}+)*"
+    r"(?<![*_~\\])"
 )
 _OBJECT_RULES = {"backticks", "autolink", "image"}
+_EMPHASIS_RULES = {"emphasis", "strikethrough"}
 
 
 class Role(Enum):
@@ -83,6 +85,9 @@ class InlineText:
         for target in _LOOSE_TARGET.finditer(content):
             if self.roles[target.start()] is Role.TEXT:
                 self.mark(*target.span(), Role.OBJECT)
+        for label in _LOOSE_LABEL.finditer(content):
+            if self.roles[label.start()] is Role.TEXT:
+                self.protect(*label.span())
         if box := _TASK_BOX.match(content):
             self.mark(*box.span(), Role.MARKUP)
 
@@ -131,9 +136,7 @@ class InlineText:
             self.mark(start, end, Role.ENTITY)
         elif rule == "escape" and _ESCAPE.match(content, start):
             self.roles[start] = Role.MARKUP
-        elif rule in ("emphasis", "strikethrough") and not _UNDERSCORES_IN_WORD.match(
-            content, start
-        ):
+        elif rule in _EMPHASIS_RULES and not _UNDERSCORES_IN_WORD.match(content, start):
             self.mark(start, end, self._edge(start))
 
     def _edge(self, position: int) -> Role:
@@ -188,12 +191,11 @@ def _formula_end(state: StateInline) -> int | None:
         return None
     bare = re.sub(r"\{[^{}]*\}", "", found[1])
     following = state.src[found.end() : found.end() + 1]
-    is_tight = bare == bare.strip() and not is_latin(following)
-    is_math = (
-        is_tight or not HAN.search(bare) or _MATH_SIGN.search(bare) and not is_latin(following)
-    )
-    is_prose = HAN.search(bare) and _CLAUSE_END.search(bare)
-    return found.end() if is_math and not is_prose and not following.isdigit() else None
+    if not HAN.search(bare):
+        return None if following.isdigit() else found.end()
+    is_math = bare == bare.strip() or _MATH_SIGN.search(bare)
+    is_prose = _CLAUSE_END.search(bare) or is_latin(following)
+    return found.end() if is_math and not is_prose else None
 
 
 def _verbatim_end(state: StateInline) -> int | None:
@@ -203,9 +205,11 @@ def _verbatim_end(state: StateInline) -> int | None:
 
 
 def _match_end(pattern: re.Pattern[str]) -> Callable[[StateInline], int | None]:
-    return lambda state: (
-        (m := pattern.match(state.src, state.pos, state.posMax)) and m.end() or None
-    )
+    def find_end(state: StateInline) -> int | None:
+        found = pattern.match(state.src, state.pos, state.posMax)
+        return found.end() if found else None
+
+    return find_end
 
 
 def _skipping(find_end: Callable[[StateInline], int | None]) -> InlineRule:

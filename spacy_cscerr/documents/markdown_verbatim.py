@@ -10,6 +10,7 @@ _HUGO = "highlight|code|codeblock|mermaid|katex|math|goat|echarts|chart"
 _OPENER = re.compile(
     rf"\{{%-?\s*(?P<liquid>{_LIQUID})(?![\w-])[^{{}}\n]*\}}"
     rf"|\{{\{{[<%]\s*(?P<hugo>{_HUGO})(?![\w-])[^{{}}\n]*(?<!/>)\}}\}}"
+    r"""|<(?P<classed>div|span)\sclass=["']?(?:mermaid|math|katex|highlight)\b[^<>]*>"""
     r"|<(?P<element>code|kbd|samp|tt|var|pre|script|style|textarea|svg|math|rt|rp|CodeBlock)"
     r"(?:\s[^<>]*)?(?<!/)>"
     r"|\\begin\{(?P<environment>(?:equation|align|aligned|alignat|gather|multline|eqnarray|split"
@@ -20,6 +21,7 @@ _OPENER = re.compile(
 _CLOSERS = {
     "liquid": r"\{%-?\s*endNAME\s*-?%\}",
     "hugo": r"\{\{[<%]\s*/\s*NAME\s*[>%]\}\}",
+    "classed": r"</NAME\s*>",
     "element": r"</NAME\s*>",
     "environment": r"\\end\{NAME\}",
     "colons": r":{3,}",

@@ -91,6 +91,7 @@ CODE = [
     ("{% raw %}\n雨停了。\n{% endraw %}", ["?raw template blocks"]),
     ("```\n{% raw %}\n```\n甲\n```\n{% endraw %}\n```", ["甲"]),
     ("{% highlight c %}\n甲", ["X", "甲"]),
+    ('<div class="mermaid">\n甲\n\n乙\n</div>\n丙', ["丙"]),
     ("::: mermaid\n甲\n:::\n<<< @/乙.js\n丙", ["丙"]),
     ("import A from './甲'\nimport {\n  B,\n} from '乙'\nimport '丙'\n丁", ["丁"]),
     ("export const a = {\n  b: '甲(',\n\n  c: '乙',\n}\n\n丙", ["丙"]),
@@ -129,7 +130,8 @@ LINKS = [
     ("[甲](我的 文件.md)或<https://a.example/乙>", ["[甲]X或X"]),
     ("**https://a.example/**甲[b.example/c](d)乙", ["https://a.example/ 甲b.example/c 乙"]),
     ("https://a.example/\n甲", ["https://a.example/ 甲"]),
-    ("**甲**/**乙**，_丙_", ["甲/乙，丙"]),
+    ("**甲**/**乙**，_丙_，I/O**丁**", ["甲/乙，丙，I/O 丁"]),
+    ("[甲][乙]", ["[甲]‹[乙]›"]),
 ]
 MARKDOWN = BLOCKS + FRONT_MATTER + ANCHORS + CONTAINERS + INDENTED + CODE + FORMULAS + HTML + LINKS
 
