@@ -1,9 +1,6 @@
 """`spacy-cscerr check`: proofread files."""
 
-import io
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
@@ -13,8 +10,11 @@ import typer
 from ..documents.file_types import FileType
 from ..errors import InputError
 from ..types import Task
+from .arguments import expand_wildcards
+from .outputs import refuse_inputs
 
 if TYPE_CHECKING:
+    from ..documents.document import Document
     from ..reports.report import Report
 
 Format = Literal["text", "json", "html", "docx", "sighan", "cged"]
@@ -91,6 +91,8 @@ def check(
     from ..documents.finding import find_documents
     from ..proofreading.finder import Finder
     from ..proofreading.run import proofread
+    from ..reports.destination import is_report, opened, require_replaceable
+    from ..reports.streams import say
     from ..text.decode import codec_name
     from ..text.term_files import read_ignore, read_replacements
     from ..text.terms import Terms
@@ -106,47 +108,53 @@ def check(
         if only not in (None, task):
             raise InputError(f"--format {style} is for {task}; leave out --only")
         only, file_type = task, "task"
-    if fix and (file_type == "task" or style == "docx"):
-        raise InputError("--fix can't rewrite a Word file or a shared task's input")
+    if (fix or diff) and (file_type == "task" or style == "docx"):
+        raise InputError("--fix and --diff can't rewrite a Word file or a shared task's input")
 
     term_files = [*(ignore or []), *(replacements or [])]
+    paths = [Path(name) for name in expand_wildcards(paths)]
     terms = Terms(
         [term for path in ignore or [] for term in read_ignore(path)],
-        dict(pair for path in replacements or [] for pair in read_replacements(path).items()),
+        read_replacements(*replacements or []),
     )
-    documents = find_documents(
+    found = find_documents(
         paths,
         file_type=file_type,
         encoding=codec_name(encoding) if encoding else None,
         field=field,
         exclude=exclude or (),
-        spared=term_files,
+        spared=[*term_files, *([output] if output else [])],
+        is_report=is_report,
     )
-    if output and output.is_file():
-        for path in [*(document.path for document in documents), *term_files]:
-            if path.exists() and path.samefile(output):
-                raise InputError(f"{output} is one of the inputs; name another --output")
-    if style == "docx" and output and output.suffix.lower() == ".docx" and len(documents) > 1:
-        raise InputError("several documents need a folder as their --output")
+    if output and not output.is_dir():
+        refuse_inputs(output, [*paths, *term_files, *(d.path for d in found.documents)])
+        require_replaceable(output, by_results=bool(task))
 
-    finder = Finder(model, only, threshold, terms, n_threads=1 if jobs else None)
-    find = partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
-    with _opened(None if style == "docx" else output) as stream:
-        tally = proofread(documents, find, _report(style, stream, lang, output), fix=fix)
+    with opened(None if style == "docx" else output) as stream:
+        report = _report(style, stream, lang, output, found.documents)
+        finder = Finder(model, only, threshold, terms, n_threads=1 if jobs else None)
+        find = (
+            partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
+        )
+        tally = proofread(found, find, report, fix=fix, diff=diff)
+        if tally.unread_line:
+            say(tally.unread_line)
         if tally.n_problems and not tally.n_files and not tally.n_errors:
             raise typer.Exit(2)  # an earlier report is worth more than an empty one
-    typer.echo(tally, err=True)
+    say(str(tally))
     # In a result file, errors are the point.
     raise typer.Exit(0 if task and not tally.n_problems else tally.exit_status)
 
 
-def _report(style: str, stream: TextIO, lang: str, output: Path | None) -> "Report":
+def _report(
+    style: str, stream: TextIO, lang: str, output: Path | None, documents: Sequence["Document"]
+) -> "Report":
     from ..reports import diff, html, json_lines, submissions, terminal
 
     if style == "docx":
         from ..reports.word import WordReport
 
-        return WordReport(stream, lang, output)
+        return WordReport(stream, lang, output, documents)
     return {
         "text": terminal.TerminalReport,
         "json": json_lines.JsonReport,
@@ -155,23 +163,3 @@ def _report(style: str, stream: TextIO, lang: str, output: Path | None) -> "Repo
         "sighan": submissions.SighanReport,
         "cged": submissions.CgedReport,
     }[style](stream, lang)
-
-
-@contextmanager
-def _opened(path: Path | None) -> Iterator[TextIO]:
-    """Where the report goes, in UTF-8 whatever the locale."""
-    from ..documents.saving import replacing
-
-    if path is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-        yield sys.stdout
-        sys.stdout.flush()
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        stream = io.TextIOWrapper(file, "utf-8", "backslashreplace", "\n", write_through=True)
-        try:
-            yield stream
-        finally:
-            stream.detach()

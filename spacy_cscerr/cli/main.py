@@ -9,6 +9,7 @@ from typer.core import TyperGroup
 from ..about import __version__
 from ..errors import CscerrError
 from .add_tagger import add_tagger
+from .arguments import unquoted
 from .assemble import assemble, bundle
 from .calibrate import calibrate
 from .check import check
@@ -29,20 +30,28 @@ from .score import score
 class Commands(TyperGroup):
     """Trouble that the user can mend is one line and exit status 2, in every command."""
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Typer would expand the glob of --exclude too, and so make inputs of what it excludes.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [unquoted(argument) for argument in args])
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # typer ends quietly when `head` closes the pipe
         except (CscerrError, OSError) as error:
-            from ..reports.wording import printable
+            from ..reports.streams import say
 
             message = str(error)
             if isinstance(error, OSError) and error.strerror:
                 message = (
                     f"{error.filename}: {error.strerror}" if error.filename else error.strerror
                 )
-            typer.echo(f"Error: {printable(' '.join(message.splitlines()))}", err=True)
+            say(f"Error: {' '.join(message.splitlines())}")
             raise typer.Exit(2) from error
 
 

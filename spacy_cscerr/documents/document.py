@@ -76,6 +76,7 @@ class Document(ABC):
     Attributes:
         reading: How its bytes were decoded; None where they can't be edited in place.
         digest: Of the bytes read, to notice a later change.
+        why_not_fixed: Set where its name, or the way that it was found, forbids rewriting it.
     """
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
@@ -83,6 +84,7 @@ class Document(ABC):
         self.name = "<stdin>" if path == STANDARD_INPUT else str(path)
         self.reading: Reading | None = None
         self.digest = hashlib.sha256()
+        self.why_not_fixed = ""
 
     @abstractmethod
     def sections(self) -> Iterator[Section | InputError]:

@@ -1,21 +1,18 @@
 """From the paths that a user names to documents of the right format."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
-from fnmatch import fnmatch
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 from .document import STANDARD_INPUT, Document, Section
 from .file_types import NEEDS_CONVERTING, SUFFIXES, FileType
+from .folders import is_excluded, walk
 from .json_lines import JsonLinesDocument
 from .shared_task import SharedTaskDocument
 from .subtitles import find_subtitle_prose
 from .text import TextDocument
-
-COMMENTED_SUFFIX = ".commented.docx"
-# Hidden files, Word's lock files, our own copies, and other people's code.
-SKIPPED_NAMES = (".*", "~$*", f"*{COMMENTED_SUFFIX}", "node_modules", "site-packages")
 
 
 class Unusable(Document):
@@ -29,50 +26,87 @@ class Unusable(Document):
         raise InputError(self._reason)
 
 
+class Found(NamedTuple):
+    """The documents to check, and the names of others that a user might think were checked."""
+
+    documents: list[Document]
+    unread: list[str]
+
+
 def find_documents(
-    paths: Iterable[Path],
+    paths: Collection[Path],
     *,
     file_type: FileType | None = None,
     encoding: str | None = None,
     field: str | None = None,
     exclude: Collection[str] = (),
     spared: Iterable[Path] = (),
-) -> list[Document]:
-    """Each file once, in the order given. The `spared` files are left out."""
-    seen = {os.path.realpath(path) for path in spared}
-    documents: list[Document] = []
-    for path in paths:
-        is_folder = path != STANDARD_INPUT and os.path.isdir(path)  # noqa: PTH112  (never raises)
-        for found in _walk(path, exclude) if is_folder else [path]:
-            if isinstance(found, Unusable):
-                documents.append(found)
-            elif (real := os.path.realpath(found)) not in seen and not _matches(found, exclude):
-                seen.add(real)
-                kind = file_type or SUFFIXES.get(found.suffix.lower())
-                documents.append(_open(found, kind, encoding, field))
-    return documents
+    is_report: Callable[[Path], bool] = lambda path: False,
+) -> Found:
+    """Each file once, in the order given. The `spared` files and reports are left out."""
+    found = Found([], [])
+    entries = [entry for path in paths for entry in _entries(path, exclude)]
+    direct = {entry.real for entry in entries if isinstance(entry, _Entry) and not entry.is_link}
+    roots = set(map(_real, paths))
+    seen = set(map(_real, spared))
+    for entry in entries:
+        if isinstance(entry, Unusable):
+            found.documents.append(entry)
+            continue
+        path, real, is_named, is_link = entry
+        is_detour = is_link and (
+            not roots.isdisjoint([real, *real.parents]) if os.path.isdir(real) else real in direct  # noqa: PTH112
+        )
+        if real in seen or is_detour:
+            continue
+        seen.add(real)
+        kind = file_type or SUFFIXES.get(path.suffix.lower())
+        # A Word copy that is named is wanted: it holds the writer's text.
+        may_be_report = not is_named or not (file_type or kind == "docx" or path == STANDARD_INPUT)
+        if may_be_report and is_report(path):
+            found.unread.extend([f"{path} (a report)"] if is_named else [])
+        elif not is_named and not _is_readable(path):
+            found.unread.append(str(path))
+        else:
+            found.documents.append(document := _open(path, kind, encoding, field))
+            if is_link:
+                document.why_not_fixed = f"it is a link to {real}; name that file to fix it"
+            elif not (kind or field or path == STANDARD_INPUT):
+                document.why_not_fixed = "its type is unknown, so it may hold code; give --type"
+    return found
 
 
-def _walk(folder: Path, exclude: Collection[str]) -> list[Path | Unusable]:
-    found: list[Path | Unusable] = []
-
-    def note(error: OSError) -> None:
-        found.append(Unusable(Path(error.filename), str(error.strerror)))
-
-    def is_wanted(path: Path) -> bool:
-        is_skipped = any(fnmatch(path.name, name) for name in SKIPPED_NAMES)
-        return not is_skipped and not _matches(path, exclude)
-
-    for parent, folders, names in os.walk(folder, onerror=note):
-        folders[:] = sorted(name for name in folders if is_wanted(Path(parent, name)))
-        for path in filter(is_wanted, (Path(parent, name) for name in sorted(names))):
-            if path.suffix.lower() in SUFFIXES and not path.is_fifo():
-                found.append(path)
-    return found or [Unusable(folder, f"no file to check ({' '.join(SUFFIXES)})")]
+class _Entry(NamedTuple):
+    path: Path
+    real: Path
+    is_named: bool
+    is_link: bool = False  # reached through a link that the user didn't name
 
 
-def _matches(path: Path, patterns: Collection[str]) -> bool:
-    return any(path.match(pattern) for pattern in patterns if Path(pattern).parts)
+def _entries(path: Path, exclude: Collection[str]) -> Iterator[_Entry | Unusable]:
+    real = _real(path)
+    if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112  (never raises)
+        if not is_excluded(path, exclude):
+            yield _Entry(path, real, is_named=True)
+        return
+    is_empty = True
+    for inner in walk(path, exclude):
+        if isinstance(inner, OSError):
+            yield Unusable(Path(inner.filename), str(inner.strerror))
+        else:
+            target = _real(inner)
+            yield _Entry(inner, target, False, is_link=target != real / inner.relative_to(path))
+        is_empty = is_empty and isinstance(inner, Path) and not _is_readable(inner)
+    if is_empty:
+        yield Unusable(path, f"no file to check ({' '.join(SUFFIXES)})")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike `resolve`, it bears a loop of links
+
+
+def _is_readable(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
 
 
 def _open(path: Path, kind: FileType | None, encoding: str | None, field: str | None) -> Document:

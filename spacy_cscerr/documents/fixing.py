@@ -45,14 +45,43 @@ def find_splices(section: Section) -> list[Splice]:
     return splices
 
 
-def fix_file(document: Document, splices: list[Splice]) -> None:
-    """Rewrite the file, or raise and leave it alone."""
-    path, reading = document.path, document.reading
+def fixed_bytes(section: Section) -> tuple[bytes, bytes]:
+    """The section's bytes before and after its fixes, with the file's byte order mark if first."""
+    document, splices = section.document, find_splices(section)
+    if not (splices and (reading := document.reading)):
+        return b"", b""
+    stored = section.as_stored(choose_edits(section.errors))[0]
+    first = section.first_byte
+    if 0 < first == reading.n_mark_bytes:
+        stored, first = "\ufeff" + stored, 0
+    old = stored.encode(reading.encoding)
+    if document.size and not reading.encoding.startswith("utf"):  # see `find_splices`
+        with document.path.open("rb") as file:
+            file.seek(first)
+            old = file.read(len(old))
+    pieces, position = [], 0
+    for start, end, new in splices:
+        pieces += [old[position : start - first], new]
+        position = end - first
+    return old, b"".join([*pieces, old[position:]])
+
+
+def require_fixable(document: Document) -> None:
+    """Raise if it isn't safe to edit, whether by `--fix` or by a patch."""
+    reading = document.reading
     assert reading is not None
+    if document.why_not_fixed:
+        raise InputError(document.why_not_fixed)
     if not reading.is_sure:
         raise InputError(f"its encoding may not be {reading.encoding}; name it with --encoding")
     if not reading.encoding.startswith(("utf_8", "utf_16", "utf_32", "gb", "big5", "cp950")):
         raise InputError(f"{reading.encoding} can't be edited in place; save it as UTF-8")
+
+
+def fix_file(document: Document, splices: list[Splice]) -> None:
+    """Rewrite the file, or raise and leave it alone."""
+    require_fixable(document)
+    path = document.path
     if not path.is_file():
         raise InputError("it is gone, or not a regular file")
     if not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):

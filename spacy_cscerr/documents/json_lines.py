@@ -4,7 +4,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, count
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..text.decode import Reading, read_bytes
 from ..types import TextError
 from .document import MAX_TEXT_BYTES, MEGABYTE, Document, Section
+from .escapes import json_edits
 from .prose import whole
 
 HEAD_BYTES = MEGABYTE  # what the encoding is told from
@@ -34,16 +35,7 @@ class Record(Section):
         literal = next(filter(self._is_field, _STRING.finditer(self.line)))
         widths = map(len, _ONE_CHARACTER.findall(literal[0][1:-1]))
         offsets = list(accumulate(widths, initial=literal.start() + 1))
-        escaped = literal[0].isascii()
-        return self.line, [
-            replace(
-                edit,
-                start_char=offsets[edit.start_char],
-                end_char=offsets[edit.end_char],
-                suggestions=[json.dumps(edit.suggestions[0], ensure_ascii=escaped)[1:-1]],
-            )
-            for edit in edits
-        ]
+        return self.line, json_edits(edits, offsets.__getitem__, literal[0].isascii())
 
     def _is_field(self, literal: re.Match[str]) -> bool:
         """Other fields may hold the same text; only ours changes the value when it is emptied."""

@@ -4,18 +4,36 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+
+def open_descriptor(path: Path) -> int | None:
+    """The descriptor by which the shell has opened `path` for us, as with `/dev/stdout`."""
+    is_numbered = path.parent.name == "fd" and path.name.isdecimal()
+    for descriptor in (int(path.name),) if is_numbered else (1, 2):
+        with suppress(OSError, OverflowError):
+            status = path.stat()
+            # Windows gives every device and pipe the number 0.
+            if status.st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def writing(path: Path) -> AbstractContextManager[BinaryIO]:
+    """A command's output: a stream goes on from where it stands, and a file is replaced."""
+    if (descriptor := open_descriptor(path)) is not None:
+        return open(descriptor, "wb", closefd=False)
+    if path.exists() and not path.is_file():
+        return path.open("wb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return replacing(path)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place, owner and permissions of `path` if the block succeeds."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
-            yield device
-        return
     path = path.resolve()  # a link stays a link
     old = path.stat() if path.exists() else None
     draft = path.with_name(f".cscerr-{secrets.token_hex(8)}.tmp")

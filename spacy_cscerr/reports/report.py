@@ -6,11 +6,13 @@ from ..documents.document import Section
 
 
 class Report:
+    writes_files = False  # of its own, apart from `output`
+
     def __init__(self, output: TextIO, lang: str = "en") -> None:
         self.output, self.lang = output, lang
 
-    def add(self, section: Section) -> None:
-        """Called for each section in order, with or without errors."""
+    def add(self, section: Section) -> str | None:
+        """Called for each section in order, with or without errors. May return a remark."""
         raise NotImplementedError
 
     def close(self) -> None:

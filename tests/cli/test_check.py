@@ -146,11 +146,10 @@ def test_bad_options(check, write, options, message):
 
 
 def test_a_failed_run_keeps_the_earlier_report(check, write):
-    report = write("report.html", "earlier")
-    assert check("missing.txt", "-o", report).exit_code == 2
-    assert report.read_text() == "earlier"
-    assert check(write("a.txt", ESSAY), "-o", report).exit_code == 1
-    assert report.read_text("utf-8").startswith("<!DOCTYPE html>")
+    assert check(write("a.txt", ESSAY), "-o", "report.html").exit_code == 1
+    earlier = Path("report.html").read_bytes()
+    assert check("missing.txt", "-o", "report.html").exit_code == 2
+    assert Path("report.html").read_bytes() == earlier and earlier.startswith(b"<!DOCTYPE html>")
 
 
 def test_only_threshold_and_ignore(cli, write):

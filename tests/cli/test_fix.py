@@ -1,8 +1,6 @@
 import errno
 import json
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -111,18 +109,28 @@ def test_json_lines_change_only_in_their_field(check, write, escaped, encoding):
     assert path.read_bytes() == corpus("已经")
 
 
-@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("a.txt", "\ufeff己经\n" + WRONG), ("a.jsonl", '{"text": "好"}\n{"text": "己经"}\n' * 2)],
-)
-def test_the_diff_is_the_fix(check, write, name, text):
-    path = write(name, text)
-    diff = check(path, "--diff").stdout_bytes
-    assert path.read_bytes() == text.encode()
-    subprocess.run(["patch", "--binary", "-o", "patched", name], input=diff, check=True)
-    check(path, "--fix")
-    assert Path("patched").read_bytes() == path.read_bytes() != text.encode()
+def test_a_folder_is_not_fixed_through_its_links(check, write):
+    outside, draft = write("other/a.txt", WRONG), write("docs/drafts/b.txt", WRONG)
+    own = write("docs/z.txt", WRONG)
+    for name, target in {"a.txt": outside, "b.txt": draft, "c.txt": own, "d": "other"}.items():
+        Path("docs", name).symlink_to(Path(target).resolve())
+    result = check("docs", "--fix", "--exclude", "drafts")
+    assert outside.read_bytes() == draft.read_bytes() == WRONG.encode()
+    assert own.read_bytes() == RIGHT.encode()
+    assert result.stderr.count("not fixed: it is a link") == 2
+    assert "Not read: docs/d\n" in result.stderr
+    check("docs", outside, "--fix")
+    assert outside.read_bytes() == RIGHT.encode()
+
+
+@pytest.mark.parametrize("name", ["tool.py", "index.html", "zh.json", "NOTES"])
+def test_an_unknown_type_is_rewritten_only_when_named(check, write, name):
+    path = write(name, WRONG)
+    fixed, shown = check(path, "--fix"), check(path, "--diff")
+    assert "己经" in fixed.stdout and shown.stdout == "" and path.read_bytes() == WRONG.encode()
+    assert all("give --type" in run.stderr and run.exit_code == 2 for run in (fixed, shown))
+    check(path, "--fix", "--type", "text")
+    assert path.read_bytes() == RIGHT.encode()
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.srt"])

@@ -42,3 +42,28 @@ def test_other_files_take_no_comments_and_word_files_no_fixes(check, write, essa
     assert "only a .docx" in check(write("a.txt", "好"), "--format", "docx").stderr
     before = essay.read_bytes()
     assert "not fixed" in check(essay, "--fix").stderr and essay.read_bytes() == before
+
+
+def test_output_replaces_only_an_untouched_copy(check, essay):
+    docx.Document().save("clean.docx")
+    assert check("clean.docx", "-o", "essays/copy.docx").exit_code == 0
+    assert check(essay, "-o", "essays/copy.docx").exit_code == 1
+    assert check("essays").stderr == "1 error in 1 file.\n"
+    docx.Document("essays/copy.docx").save("essays/copy.docx")
+    assert check("essays").stderr.endswith("2 errors in 2 files.\n")
+    for path in map(Path, ("clean.docx", "essays/copy.docx")):
+        before = path.read_bytes()
+        assert check(essay, "-o", path).exit_code == 2 and path.read_bytes() == before
+
+
+def test_namesakes_keep_their_folders(check, write, essay):
+    for name in ("essays/late/A.docx", "others/a.docx"):
+        write(name, essay.read_bytes())
+    assert check("essays", "others", "--format", "docx", "-o", "marked").exit_code == 1
+    for name in ("essays/a", "essays/late/A", "others/a"):
+        assert len(comments(f"marked/{name}.commented.docx")) == 1
+
+
+def test_the_diff_leaves_out_word_files_as_the_fix_does(check, essay):
+    result = check(essay, "--diff")
+    assert (result.exit_code, result.stdout) == (1, "") and "--format docx" in result.stderr

@@ -1,0 +1,67 @@
+"""JSON that spells its Chinese as \\uXXXX, as many programs write it."""
+
+import json
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..types import TextError
+from .document import Document, Section
+from .prose import whole
+
+_HAN = r"\\u(?:4[ef]|[5-9][\da-f])[\da-f]{2}"
+ESCAPED_CHINESE = re.compile(f"(?i)(?:{_HAN}){{3}}")  # fewer are a range, or an example
+_JSON_START = re.compile(r'\s*[{\["]')
+# Escaped ASCII stays, so lines and quotes do. A doubled backslash is matched only to be passed.
+_ESCAPE = re.compile(
+    r"\\\\|\\u(?i:d[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(?!00[0-7]|d[89a-f])[\da-f]{4})", re.ASCII
+)
+
+
+def is_escaped_json(text: str) -> bool:
+    return bool(_JSON_START.match(text) and re.search(f"(?i){_HAN}", text))
+
+
+def json_edits(
+    edits: list[TextError], stored_offset: Callable[[int], int], is_escaped: bool
+) -> list[TextError]:
+    """Edits of a string's value, as edits of the way that JSON spells it."""
+    return [
+        replace(
+            edit,
+            start_char=stored_offset(edit.start_char),
+            end_char=stored_offset(edit.end_char),
+            suggestions=[json.dumps(edit.suggestions[0], ensure_ascii=is_escaped)[1:-1]],
+        )
+        for edit in edits
+    ]
+
+
+class EscapedJson(Section):
+    """A whole file, read as if its characters had been written out."""
+
+    def __init__(self, document: Document, stored: str, first_byte: int) -> None:
+        self._stored = stored
+        # After each escape: the offset in the text, and how far the file is ahead of that.
+        self._ends, self._leads = array("l", [0]), array("l", [0])
+        text = _ESCAPE.sub(self._unescape, stored)
+        super().__init__(document, text, [whole(text)], document.size, first_byte)
+
+    def _unescape(self, escape: re.Match[str]) -> str:
+        if escape[0] == "\\\\":
+            return escape[0]
+        self._leads.append(self._leads[-1] + len(escape[0]) - 1)
+        self._ends.append(escape.end() - self._leads[-1])
+        return json.loads(f'"{escape[0]}"')
+
+    def _stored_offset(self, offset: int) -> int:
+        return offset + self._leads[bisect_right(self._ends, offset) - 1]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line, column = super().position(offset)
+        return line, self._stored_offset(offset) - self._stored_offset(offset - column + 1) + 1
+
+    def as_stored(self, edits: list[TextError]) -> tuple[str, list[TextError]]:
+        return self._stored, json_edits(edits, self._stored_offset, is_escaped=True)
