@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from .outputs import refuse_inputs
+
 
 def add_tagger(
     model: Annotated[str, typer.Argument(help="A pipeline trained on tagged documents.")],
@@ -15,6 +17,7 @@ def add_tagger(
     from ..corpus.tagger import load_tagger
     from ..pipeline.loading import error_pipes, load_pipeline
 
+    refuse_inputs(output_dir, [model, tagger])
     trained, nlp = load_pipeline(model), load_tagger(tagger)
     for pipe in error_pipes(trained).values():
         nlp.add_pipe(pipe.name, source=trained)

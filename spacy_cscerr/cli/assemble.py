@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from .arguments import expand_wildcards
+from .outputs import refuse_inputs
+
 
 def assemble(
     output: Annotated[Path, typer.Argument(help="The pipeline folder to write.")],
@@ -17,6 +20,7 @@ def assemble(
     """Join trained components into one compact pipeline, ready for `spacy package`."""
     from ..pipeline.assembly import assemble_pipeline
 
+    refuse_inputs(output, models := expand_wildcards(models))
     nlp = assemble_pipeline(models, name, average)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -1,12 +1,12 @@
 """`spacy-cscerr compare`: a pipeline's scores beside those of the one that it started from."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError
+from .outputs import pipeline_files, refuse_inputs, write_scores
 
 SHOWN = {
     "spelling": ("char_p", "char_r", "char_f", "fpr"),
@@ -25,6 +25,7 @@ def compare(
     from ..pipeline.evaluation import evaluate_passages
     from ..pipeline.loading import error_pipes, load_pipeline
 
+    refuse_inputs(output, [*folder.glob("*/*.jsonl"), *pipeline_files(model, before)])
     old, new = load_pipeline(before), load_pipeline(model)
     report = {}
     for task in (task for task in error_pipes(new) if task in error_pipes(old)):
@@ -36,6 +37,4 @@ def compare(
             typer.echo(f"{name:<19} {shown}")
     if not report:
         raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for both pipelines.")
-    if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(json.dumps(report, indent=2) + "\n", "utf-8")
+    write_scores(output, report)

@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from ..errors import InputError
+from ..documents.saving import writing
 from ..noise import ErrorGenerator, ErrorTables
 from ..noise.generator import DEFAULT_GRAMMAR_RATE, DEFAULT_TYPO_RATE
 from ..text.decode import read_text
+from .outputs import refuse_inputs
 
 _LINES_PER_BATCH = 2000
 
@@ -53,9 +54,8 @@ def corrupt(
     # A tab in the text would read as the separator.
     text = read_text(file, encoding).replace("\t", " ")
     lines = [line for line in re.split("[\r\n]", text) if line.strip()]
-    if output and output.exists() and output.samefile(file):
-        raise InputError(f"{output} is the input file; name another output")
-    with output.open("wb") if output else nullcontext(sys.stdout.buffer) as sink:
+    refuse_inputs(output, [file, tables])
+    with writing(output) if output else nullcontext(sys.stdout.buffer) as sink:
         for start in range(0, len(lines), _LINES_PER_BATCH):
             passages = generator.corrupt(lines[start : start + _LINES_PER_BATCH])
             sink.write("".join(f"{p.text}\t{p.correction}\n" for p in passages).encode())

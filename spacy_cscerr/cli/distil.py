@@ -8,6 +8,7 @@ import typer
 from ..errors import InputError, ModelError
 from ..types import Task
 from .devices import GpuId, Minutes, Workers, choose_device
+from .outputs import refuse_inputs
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -87,6 +88,7 @@ def distil(
     from ..distillation.stage import read_stage
     from ..distillation.student import distil_student
 
+    refuse_inputs(output, [start, partner])
     _claim(output, teacher)
     limits = {"positions": positions, "minutes": minutes, "batch_positions": batch_positions}
     task, stage = read_stage(config, "student", limits)

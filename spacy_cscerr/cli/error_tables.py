@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
+from .outputs import refuse_inputs
 
 
 def error_tables(
@@ -31,9 +32,11 @@ def error_tables(
     """Build error tables from correct text and, if you have them, labelled training errors."""
     # Imported here so that the other commands start without them.
     from ..corpus.jsonl import read_passages
-    from ..corpus.plain_text import stream_passages
+    from ..corpus.plain_text import find_text_files, stream_passages
     from ..noise import build_tables
 
+    texts = find_text_files(text, nested=True).values()
+    refuse_inputs(output, [*texts, *(learner or []), *(native or []), strokes, shapes])
     output.parent.mkdir(parents=True, exist_ok=True)
     tables = build_tables(
         stream_passages(text),

@@ -1,12 +1,12 @@
 """`spacy-cscerr evaluate`: score a pipeline on converted dev or test sets."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError
+from .outputs import pipeline_files, refuse_inputs, write_scores
 
 SHOWN = {
     "spelling": ("char_p", "char_r", "char_f", "strict_correction_f", "fpr", "edit_p"),
@@ -27,6 +27,7 @@ def evaluate(
     from ..pipeline.evaluation import evaluate_passages
     from ..pipeline.loading import error_pipes, load_pipeline
 
+    refuse_inputs(output, [*folder.glob("*/*.jsonl"), *pipeline_files(model)])
     nlp = load_pipeline(model)
     sets = [
         (task, file) for task in error_pipes(nlp) for file in sorted(folder.glob(f"{task}/*.jsonl"))
@@ -40,6 +41,4 @@ def evaluate(
         for cut, scores in report[name].items():
             shown = " ".join(f"{key}={scores[key]:.3f}" for key in SHOWN[task])
             typer.echo(f"{name:<22} threshold={cut:<5} {shown}")
-    if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(json.dumps(report, indent=2) + "\n", "utf-8")
+    write_scores(output, report)

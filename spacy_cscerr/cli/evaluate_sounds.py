@@ -1,12 +1,12 @@
 """`spacy-cscerr evaluate-sounds`: score a spelling detector on each kind of typo."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError, ModelError
+from .outputs import pipeline_files, refuse_inputs, write_scores
 
 
 def evaluate_sounds(
@@ -25,6 +25,7 @@ def evaluate_sounds(
         raise InputError(
             f"{file} is not a file; give one like corpus/test/spelling/sighan15.jsonl."
         )
+    refuse_inputs(output, [file, *pipeline_files(model)])
     nlp = load_pipeline(model)
     pipes = error_pipes(nlp)
     if not pipes.pop("spelling", None):
@@ -36,6 +37,4 @@ def evaluate_sounds(
     for kind, scores in report.items():
         shown = " ".join(f"{key}={scores[key]:.3f}" for key in ("char_p", "char_r", "char_f"))
         typer.echo(f"{kind:<15} typos={scores['n_gold']:<5} {shown}")
-    if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(json.dumps(report, indent=2) + "\n", "utf-8")
+    write_scores(output, report)

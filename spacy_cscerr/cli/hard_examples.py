@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from ..documents.saving import writing
+from .outputs import pipeline_files, refuse_inputs
+
 
 def hard_examples(
     text: Annotated[Path, typer.Argument(help="Correct text: a folder or a file.")],
@@ -15,11 +18,12 @@ def hard_examples(
 ) -> None:
     """Write the sentences of correct text in which a model raises false alarms, to train on."""
     from ..corpus.hard_examples import false_alarms
-    from ..corpus.plain_text import sample_passages
+    from ..corpus.plain_text import find_text_files, sample_passages
     from ..pipeline.loading import error_pipes, load_pipeline
     from ..tokens.annotate import get_errors
     from ..types import Passage
 
+    refuse_inputs(output, [*find_text_files(text, nested=True).values(), *pipeline_files(model)])
     sample = sample_passages(text, lines)
     nlp = load_pipeline(model)
     pipes = error_pipes(nlp)
@@ -32,6 +36,6 @@ def hard_examples(
             Passage(doc.text, sorted(e for task in pipes for e in get_errors(doc, task)))
         )
     ]
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text("".join(f"{sentence}\n" for sentence in sentences), "utf-8")
+    with writing(output) as file:
+        file.write("".join(f"{sentence}\n" for sentence in sentences).encode())
     typer.echo(f"Wrote {len(sentences):,} sentences from {len(sample):,} lines to {output}")
