@@ -1,6 +1,7 @@
 title: "spacy_cscerr"
 description: "Train, score and package the spelling detector and the grammar diagnoser."
 
+# Write paths with forward slashes, on Windows too: Weasel reads a backslash as an escape.
 vars:
   # A web address or a local folder, laid out as <owner>/<repo>/<commit>/<path>.
   mirror: "https://raw.githubusercontent.com"
@@ -321,25 +322,26 @@ workflows:
     - own-pretrain
     - own-train
 
+# On Windows, Weasel leaves the quotes on an argument. `spacy train` takes off only double ones.
 commands:
   - name: convert
     help: "Verify the corpora, convert them and remove what overlaps a dev or test set"
     script:
-      - "python -m spacy_cscerr convert assets/corpora corpus --text '${vars.text}' --pairs '${vars.pairs}'"
+      - 'python -m spacy_cscerr convert assets/corpora corpus --text "${vars.text}" --pairs "${vars.pairs}"'
     # It is quick, and `deps` can't list inputs that are optional.
     no_skip: true
 
   - name: train-spelling
     help: "Fine-tune the spelling model from the pretrained encoder"
     script:
-      - "python -m spacy train configs/spelling.cfg --output training/spelling --gpu-id ${vars.gpu_id} --paths.encoder '${vars.encoder}'"
+      - 'python -m spacy train configs/spelling.cfg --output training/spelling --gpu-id ${vars.gpu_id} --paths.encoder "${vars.encoder}"'
     deps: ["configs/spelling.cfg", "corpus/train", "corpus/dev/spelling", "${vars.encoder}"]
     outputs: ["training/spelling/model-last"]
 
   - name: train-grammar
     help: "Fine-tune the grammar model from the pretrained encoder"
     script:
-      - "python -m spacy train configs/grammar.cfg --output training/grammar --gpu-id ${vars.gpu_id} --paths.encoder '${vars.encoder}'"
+      - 'python -m spacy train configs/grammar.cfg --output training/grammar --gpu-id ${vars.gpu_id} --paths.encoder "${vars.encoder}"'
     deps: ["configs/grammar.cfg", "corpus/train", "corpus/dev/grammar", "${vars.encoder}"]
     outputs: ["training/grammar/model-last"]
 
@@ -400,7 +402,7 @@ commands:
       - "python -m spacy_cscerr assemble training/start_grammar training/hardened_grammar/model-last"
       - "python -m spacy_cscerr calibrate training/start_grammar corpus/dev training/start_grammar --text corpus/train/text"
       - "python -m spacy_cscerr hard-examples corpus/train/text corpus/still_hard/grammar.txt --model training/start_grammar --lines 120000"
-      - "python -m spacy_cscerr tune-teacher configs/teach_grammar.cfg '${vars.encoder}' training/short_teacher --bert '${vars.bert}' --gpu-id ${vars.gpu_id}"
+      - 'python -m spacy_cscerr tune-teacher configs/teach_grammar.cfg "${vars.encoder}" training/short_teacher --bert "${vars.bert}" --gpu-id ${vars.gpu_id}'
       - "python -m spacy_cscerr distil configs/teach_grammar.cfg training/short_teacher training/taught_grammar --start training/start_grammar --partner training/start_grammar --gpu-id ${vars.gpu_id}"
     deps: ["configs/teach_grammar.cfg", "training/hardened_grammar/model-last", "corpus/train", "corpus/dev"]
     outputs: ["training/start_grammar", "training/taught_grammar"]
@@ -416,7 +418,7 @@ commands:
   - name: pretrain-teacher
     help: "Put a BERT on the encoder, and train it on made errors"
     script:
-      - "python -m spacy_cscerr pretrain-teacher corpus/train/text training/teacher --encoder '${vars.encoder}' --bert '${vars.bert}' --gpu-id ${vars.gpu_id}"
+      - 'python -m spacy_cscerr pretrain-teacher corpus/train/text training/teacher --encoder "${vars.encoder}" --bert "${vars.bert}" --gpu-id ${vars.gpu_id}'
     deps: ["corpus/train/text", "${vars.encoder}"]
     outputs: ["training/teacher"]
 
@@ -544,7 +546,7 @@ commands:
   - name: "convert-bilstm"
     help: "Segment and tag the TOCFL and HSK tracks of the Bi-LSTM paper"
     script:
-      - "python -m spacy_cscerr convert-paper bilstm assets/corpora corpus/papers --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr convert-paper bilstm assets/corpora corpus/papers --tagger "${vars.tagger}"'
     deps:
       - "assets/corpora"
     outputs:
@@ -555,9 +557,9 @@ commands:
     help: "Train both tracks' Bi-LSTM diagnosers from scratch"
     script:
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_3"
-      - "python -m spacy_cscerr add-tagger training/papers/tocfl_3/model-last training/papers/tocfl_3/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_3/model-last training/papers/tocfl_3/pipeline --tagger "${vars.tagger}"'
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_3 --paths.corpus corpus/papers/hsk --training.max_steps 2000"
-      - "python -m spacy_cscerr add-tagger training/papers/hsk_3/model-last training/papers/hsk_3/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/hsk_3/model-last training/papers/hsk_3/pipeline --tagger "${vars.tagger}"'
     deps:
       - "configs/paper_bilstm.cfg"
       - "corpus/papers/tocfl"
@@ -596,15 +598,15 @@ commands:
     help: "Train the other positive weights and a separate W tagger from scratch"
     script:
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_2 --components.grammar_diagnoser.model.positive_weight 2"
-      - "python -m spacy_cscerr add-tagger training/papers/tocfl_2/model-last training/papers/tocfl_2/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_2/model-last training/papers/tocfl_2/pipeline --tagger "${vars.tagger}"'
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_4 --components.grammar_diagnoser.model.positive_weight 4"
-      - "python -m spacy_cscerr add-tagger training/papers/tocfl_4/model-last training/papers/tocfl_4/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_4/model-last training/papers/tocfl_4/pipeline --tagger "${vars.tagger}"'
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_separate --components.grammar_diagnoser.model.separate_word_order true"
-      - "python -m spacy_cscerr add-tagger training/papers/tocfl_separate/model-last training/papers/tocfl_separate/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_separate/model-last training/papers/tocfl_separate/pipeline --tagger "${vars.tagger}"'
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_2 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 2"
-      - "python -m spacy_cscerr add-tagger training/papers/hsk_2/model-last training/papers/hsk_2/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/hsk_2/model-last training/papers/hsk_2/pipeline --tagger "${vars.tagger}"'
       - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_4 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 4"
-      - "python -m spacy_cscerr add-tagger training/papers/hsk_4/model-last training/papers/hsk_4/pipeline --tagger '${vars.tagger}'"
+      - 'python -m spacy_cscerr add-tagger training/papers/hsk_4/model-last training/papers/hsk_4/pipeline --tagger "${vars.tagger}"'
     deps:
       - "configs/paper_bilstm.cfg"
       - "corpus/papers/tocfl"
@@ -643,7 +645,7 @@ commands:
   - name: adapt-prepare
     help: "Split your text, hold some out, and copy general data beside it"
     script:
-      - "python -m spacy_cscerr prepare-text '${vars.my_text}' corpus/adapt --general corpus --pairs '${vars.my_pairs}'"
+      - 'python -m spacy_cscerr prepare-text "${vars.my_text}" corpus/adapt --general corpus --pairs "${vars.my_pairs}"'
 
   - name: adapt-spelling
     help: "Fine-tune the bundled spelling model on your text"
@@ -677,22 +679,22 @@ commands:
   - name: pretrain-encoder
     help: "Pretrain a vocabulary, a lexicon and an encoder on your text, or resume that"
     script:
-      - "python -m spacy_cscerr pretrain '${vars.my_text}' training/encoder --start '${vars.pretrain_start}' --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}"
+      - 'python -m spacy_cscerr pretrain "${vars.my_text}" training/encoder --start "${vars.pretrain_start}" --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}'
 
   - name: own-tables
     help: "Count error tables from pinyin, shapes and your text alone"
     script:
-      - "python -m spacy_cscerr error-tables '${vars.my_text}' training/own/tables.zip ${vars.own_tables_options}"
+      - 'python -m spacy_cscerr error-tables "${vars.my_text}" training/own/tables.zip ${vars.own_tables_options}'
 
   - name: own-pretrain
     help: "Pretrain a new encoder with those tables, or resume that"
     script:
-      - "python -m spacy_cscerr pretrain '${vars.my_text}' training/own/encoder --tables training/own/tables.zip --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}"
+      - 'python -m spacy_cscerr pretrain "${vars.my_text}" training/own/encoder --tables training/own/tables.zip --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}'
 
   - name: own-train
     help: "Train both components from that encoder on your text alone, join and score them"
     script:
-      - "python -m spacy_cscerr prepare-text '${vars.my_text}' corpus/own --tables training/own/tables.zip --pairs '${vars.my_pairs}'"
+      - 'python -m spacy_cscerr prepare-text "${vars.my_text}" corpus/own --tables training/own/tables.zip --pairs "${vars.my_pairs}"'
       - "python -m spacy train configs/adapt_spelling.cfg --output training/own/spelling --components.spelling_detector.threshold 0.45 --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
       - "python -m spacy train configs/adapt_grammar.cfg --output training/own/grammar --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
       - "python -m spacy_cscerr assemble training/own/pipeline training/own/spelling/model-last training/own/grammar/model-last --name cscerr_own"

@@ -1,12 +1,17 @@
 import hashlib
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 import srsly
+from spacy.cli._util import parse_config_overrides
 from typer.main import get_command
+from weasel.util import load_project_config
 
+from spacy_cscerr.cli.arguments import unquoted
 from spacy_cscerr.cli.main import app
 
 ROOT = Path(__file__).parents[1]
@@ -62,3 +67,17 @@ def test_every_step_names_a_command_that_exists():
     assert all(step in steps for workflow in project["workflows"].values() for step in workflow)
     called = set(re.findall(r"-m spacy_cscerr ([\w-]+)", str(steps)))
     assert "convert" in called and called <= get_command(app).commands.keys()
+
+
+@pytest.mark.parametrize("value", ["", "D:/李 老师/Wang's text"])
+def test_every_step_gets_the_same_arguments_on_windows(tmp_path, value):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    names = "text", "pairs", "encoder", "bert", "tagger", "my_text", "my_pairs", "pretrain_start"
+    project = load_project_config(tmp_path, overrides={f"vars.{name}": value for name in names})
+    for line in (line for command in project["commands"] for line in command["script"]):
+        unix, windows = shlex.split(line), shlex.split(line, posix=False)  # as Weasel splits it
+        if unix[2] == "spacy_cscerr":
+            assert list(map(unquoted, windows)) == unix
+        elif windows != unix:
+            assert windows[:-2] == unix[:-2]
+            assert parse_config_overrides(windows[-2:]) == {"paths.encoder": value}
