@@ -13,7 +13,7 @@ from .prose import whole
 
 _HAN = r"\\u(?:4[ef]|[5-9][\da-f])[\da-f]{2}"
 ESCAPED_CHINESE = re.compile(f"(?i)(?:{_HAN}){{3}}")  # fewer are a range, or an example
-_JSON_START = re.compile(r'\s*[{\["]')
+_JSON_START = re.compile(r'(?:\s*(?://|#|```).*\n){0,20}\s*[{\["]')  # after comments or a fence
 # Escaped ASCII stays, so lines and quotes do. A doubled backslash is matched only to be passed.
 _ESCAPE = re.compile(
     r"\\\\|\\u(?i:d[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(?!00[0-7]|d[89a-f])[\da-f]{4})", re.ASCII

@@ -42,7 +42,13 @@ def test_the_line_stays_short():
 
 @pytest.mark.parametrize("name", ["a.json", "a.txt", "-"])
 @pytest.mark.parametrize(
-    "text", [json.dumps(RECORD), f"{json.dumps(RECORD)}\n" * 2, json.dumps([RECORD], indent=2)]
+    "text",
+    [
+        json.dumps(RECORD),
+        f"// zh\n{json.dumps(RECORD)}",
+        f"{json.dumps(RECORD)}\n" * 2,
+        json.dumps([RECORD], indent=2),
+    ],
 )
 def test_escaped_json_is_read(found, write, name, text):
     errors = found(write(name, text), input=text)
