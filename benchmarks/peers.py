@@ -1,16 +1,18 @@
 """The BERT-sized correctors that we are timed against: text in, changed characters out."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
-from transformers import AutoTokenizer, BertForMaskedLM
 
 from spacy_cscerr.models.onnx_file import FLOAT, MICROSOFT
 from spacy_cscerr.models.onnx_graph import Graph, Session, Symbol
 from spacy_cscerr.models.weights import Weights
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when transformers is imported
 
 # MacBERT correctors have this architecture, and speed doesn't depend on the weights.
 BERT = "google-bert/bert-base-chinese"
@@ -23,6 +25,8 @@ def open_tuned_bert(n_threads: int) -> Session:
 
     It is written node by node because the automatic fusion misses current exports' attention.
     """
+    from transformers import BertForMaskedLM
+
     model = BertForMaskedLM.from_pretrained(BERT)
     state = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
     graph = Graph(Weights(state))
@@ -72,6 +76,8 @@ def open_tuned_bert(n_threads: int) -> Session:
 
 def tuned_bert(n_threads: int, batch_size: int, thread_per_batch: bool) -> Check:
     """Sorted batches, on ONNX Runtime's threads or on one thread each."""
+    from transformers import AutoTokenizer
+
     tokenizer = AutoTokenizer.from_pretrained(BERT).backend_tokenizer
     session = open_tuned_bert(1 if thread_per_batch else n_threads)
 

@@ -1,5 +1,6 @@
 """Put a BERT on a lattice network, and store the two as one encoder folder."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,7 @@ def teacher_optimizers(network: Tagger) -> list[Optimizer]:
 
 
 def _transformers() -> Any:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import transformers
     except ImportError as error:

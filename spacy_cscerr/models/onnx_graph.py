@@ -84,6 +84,7 @@ class Graph:
             [*self._inputs, *(onnx_file.value(name, x.dtype) for name, x in self._lookups.items())],
             (onnx_file.value(output.name, np.dtype(np.float32)) for output in outputs),
         )
+        onnxruntime.disable_telemetry_events()  # it may have been loaded before our package was
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = n_threads
         options.enable_mem_pattern = False  # no two batches have one shape
