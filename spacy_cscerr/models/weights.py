@@ -1,6 +1,7 @@
 """Weights as named arrays, and their stored form: safetensors with a versioned header."""
 
 import json
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,8 +77,10 @@ class Weights:
         return Weights(kept | other.arrays, self.meta | other.meta)
 
     def to_bytes(self) -> bytes:
-        header = json.dumps({"format": FORMAT_VERSION, "meta": self.meta}, sort_keys=True)
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        meta = json.loads(json.dumps(self.meta))
+        fields = {"format": FORMAT_VERSION, "meta": meta, "crc32": _checksum(arrays, meta)}
+        header = json.dumps(fields, sort_keys=True)
         return safetensors.numpy.save(arrays | {_HEADER: np.frombuffer(header.encode(), np.uint8)})
 
     @classmethod
@@ -98,16 +101,28 @@ class Weights:
         try:
             arrays = load(source)
             header = json.loads(arrays.pop(_HEADER).tobytes())
+            version, meta = header["format"], header["meta"]
         except FileNotFoundError as error:
             raise ModelError(f"Can't find the weights {origin}.") from error
         except (safetensors.SafetensorError, KeyError, ValueError) as error:
             raise ModelError(f"Damaged weights, or not spacy_cscerr's, in {origin}.") from error
-        if header["format"] > FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise ModelError(
-                f"The weights in {origin} have format {header['format']}, and this release reads "
+                f"The weights in {origin} have format {version}, and this release reads "
                 f"up to {FORMAT_VERSION}. Upgrade spacy-cscerr."
             )
-        return cls(arrays, header["meta"])
+        # The first releases stored no checksum.
+        if arrays and "crc32" in header and header["crc32"] != _checksum(arrays, meta):
+            raise ModelError(f"Damaged weights in {origin}: they don't match their checksum.")
+        return cls(arrays, meta)
+
+
+def _checksum(arrays: Arrays, meta: dict[str, Any]) -> int:
+    layout = {name: (array.dtype.name, array.shape) for name, array in arrays.items()}
+    checksum = zlib.crc32(json.dumps([meta, layout], sort_keys=True).encode())
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].data, checksum)
+    return checksum
 
 
 def _load_header(path: Path) -> Arrays:
