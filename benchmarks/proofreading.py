@@ -88,7 +88,7 @@ def main(
 
         def load_terms() -> None:
             loaded = Terms(read_ignore(ignore), read_replacements(pairs))
-            loaded.apply(terms[1], [], "spelling")
+            loaded.merge(terms[1], loaded.find(terms[1], "spelling"), [])
             for component in error_pipes(with_terms).values():
                 component.term_settings.terms = loaded
 

@@ -14,14 +14,15 @@ MAY_IMPORT = {
     "metrics": BASE,
     "noise": BASE,
     "documents": BASE,
+    "guards": BASE,
     "tokens": BASE | {"spacy"},
     "reports": BASE | {"documents", "spacy"},
-    "models": BASE | {"nn", "noise", "torch", "spacy"},
+    "models": BASE | {"guards", "nn", "noise", "torch", "spacy"},
     "corpus": BASE | {"noise", "tokens", "spacy"},
-    "pipeline": BASE | {"metrics", "models", "tokens", "spacy"},
+    "pipeline": BASE | {"guards", "metrics", "models", "tokens", "spacy"},
     "pretraining": BASE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
     "distillation": BASE | {"corpus", "models", "nn", "noise", "pipeline", "pretraining", "torch"},
-    "proofreading": BASE | {"documents", "pipeline", "reports", "spacy", "torch"},
+    "proofreading": BASE | {"documents", "guards", "pipeline", "reports", "spacy", "torch"},
 }
 
 

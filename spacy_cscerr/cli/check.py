@@ -1,6 +1,9 @@
 """`spacy-cscerr check`: proofread files."""
 
-from collections.abc import Sequence
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
@@ -130,9 +133,9 @@ def check(
         refuse_inputs(output, [*paths, *term_files, *(d.path for d in found.documents)])
         require_replaceable(output, by_results=bool(task))
 
-    with opened(None if style == "docx" else output) as stream:
+    with _unwinding_on_sigterm(), opened(None if style == "docx" else output) as stream:
         report = _report(style, stream, lang, output, found.documents)
-        finder = Finder(model, only, threshold, terms, n_threads=1 if jobs else None)
+        finder = Finder(model, only, threshold, terms, 1 if jobs else None, settles=fix or diff)
         find = (
             partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
         )
@@ -144,6 +147,16 @@ def check(
     say(str(tally))
     # In a result file, errors are the point.
     raise typer.Exit(0 if task and not tally.n_problems else tally.exit_status)
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """So that a kill removes drafts and ends the workers, as Ctrl-C does."""
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _report(

@@ -6,11 +6,12 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from ..text.script import HAN
 from .document import line_starts
 from .front_matter import find_front_matter
 from .markdown_blocks import parse_blocks
 from .markdown_inline import InlineText, Role
-from .markup import HAN, MarkupBuilder
+from .markup import MarkupBuilder
 from .prose import Prose
 
 _UNCHANGED = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?|\|")  # the block parser edits only between

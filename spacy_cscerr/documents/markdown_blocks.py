@@ -16,8 +16,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from ..text.script import HAN
 from .markdown_verbatim import VerbatimFinder, reads_as_prose
-from .markup import HAN, SENTENCE
+from .markup import SENTENCE
 
 MAX_LEVEL = 100  # the parser recurses, and a list takes two levels
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}

@@ -16,8 +16,9 @@ from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 
 from ..text.layout import is_latin
+from ..text.script import HAN
 from .markdown_verbatim import VerbatimFinder
-from .markup import HAN, SENTENCE
+from .markup import SENTENCE
 
 InlineRule = Callable[[StateInline, bool], bool]
 

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from .markup import HAN, SENTENCE
+from ..text.script import HAN
+from .markup import SENTENCE
 
 _LIQUID = "highlight|codeblock|code|raw|verbatim|comment|mermaid|plantuml|katex|mathjax|math|latex"
 _HUGO = "highlight|code|codeblock|mermaid|katex|math|goat|echarts|chart"

@@ -5,11 +5,10 @@ import re
 from dataclasses import dataclass, replace
 
 from ..text.layout import SPACING
-from ..text.script import HAN_END, HAN_START
+from ..text.script import HAN
 from ..types import TextError
 from .prose import Prose, ProseBuilder
 
-HAN = re.compile(f"[{chr(HAN_START)}-{chr(HAN_END - 1)}]")
 # More than a name or a label: a clause with its punctuation, or a long run of characters.
 SENTENCE = re.compile(rf"{HAN.pattern}(?:[”」）]?[，。！？；]|{HAN.pattern}{{5}})")
 

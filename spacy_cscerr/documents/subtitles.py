@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..errors import InputError
-from .markup import HAN, SENTENCE, MarkupBuilder
+from ..text.script import HAN
+from .markup import SENTENCE, MarkupBuilder
 from .prose import Prose
 
 Line = re.Match[str]

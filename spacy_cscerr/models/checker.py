@@ -56,14 +56,24 @@ class Checker(nn.Module, ABC):
     def weights_changed(self) -> None:
         """Called after each optimizer step, to drop whatever was derived from the parameters."""
 
-    def forward(self, docs: Sequence["Doc"], **settings: Any) -> Tensor | Errors:
-        if multiprocessing.parent_process():
-            torch.set_num_threads(1)  # a forked copy of torch's thread pool hangs
-        return self.loss(docs, **settings) if self.training else self.find_errors(docs, **settings)
+    @torch.no_grad()
+    def predict(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+        """Not through Thinc, which ends each prediction in training mode, for every thread."""
+        _limit_threads()
+        return self.eval().find_errors(docs, threshold)
+
+    def forward(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+        _limit_threads()
+        return self.loss(docs, gold, dropout)
+
+
+def _limit_threads() -> None:
+    if multiprocessing.parent_process():
+        torch.set_num_threads(1)  # a forked copy of torch's thread pool hangs
 
 
 def wrap(checker: Checker) -> Model:
-    """A Thinc model of `(docs, settings)`: it predicts errors, and in training gives its loss."""
+    """A Thinc model of `(docs, settings)`: it gives the loss, and holds the weights."""
     return PyTorchWrapper_v3(
         checker,
         convert_inputs=_convert_inputs,
@@ -84,8 +94,6 @@ def _convert_inputs(model: Model, inputs: tuple[Any, dict[str, Any]], is_train: 
 
 def _convert_outputs(model: Model, inputs_and_output: tuple[Any, Any], is_train: bool) -> Any:
     output = inputs_and_output[1]
-    if not is_train:
-        return output, None
 
     def convert_gradient(gradient: float) -> ArgsKwargs:
         return ArgsKwargs((output,), {"grad_tensors": torch.full_like(output, gradient)})

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..nn.encoder import States
+from ..text.segments import part_of_speech
 from ..types import MISSING, REDUNDANT, WORD_ORDER
 from .batches import Batch
 from .checker import Errors
@@ -38,8 +39,11 @@ class Diagnosis:
 
     def errors(self, judges: Mapping[str, Judge], threshold: float) -> Errors:
         if edits := self.edits(judges["span"], threshold):
-            is_sure = (judges["edit"](self.edit_clues(edits)) >= judges["edit"].bar).tolist()
-            edits = [edit._replace(confident=c) for edit, c in zip(edits, is_sure, strict=True)]
+            is_sure = map(judges["edit"].is_sure, judges["edit"](self.edit_clues(edits)))
+            edits = [
+                edit._replace(confident=sure and self._is_slip(edit))
+                for edit, sure in zip(edits, is_sure, strict=True)
+            ]
         if "drop" in judges:
             edits = self._with_drops(edits, judges["drop"], threshold)
         found: Errors = [[] for _ in self.batch.windows]
@@ -96,6 +100,19 @@ class Diagnosis:
             "char": log_odds(p_char[:, 0]),
         }
 
+    def _is_slip(self, edit: Edit) -> bool:
+        """Whether it mends one character or doubled text. Rewording is the writer's choice."""
+        from rapidfuzz.distance import Levenshtein
+
+        span, text = edit.span, self.batch.windows[edit.span.row].text
+        start, end = span.start - 1, span.end - 1
+        old = text[start:end]
+        if span.label == REDUNDANT:
+            # A noun or a verb can end one phrase and start the next, as in 把持续集成集成进来.
+            is_doubled = text.startswith(old, end) or text.endswith(old, 0, start)
+            return is_doubled and (len(old) == 1 or not part_of_speech(old).startswith(("n", "v")))
+        return any(Levenshtein.distance(old, new) == 1 for new in edit.suggestions[:1])
+
     def _judge_spans(self, judge: Judge, threshold: float) -> list[Span]:
         if not (spans := find_spans(self.batch, self.tags, min(threshold, FLOOR))):
             return []
@@ -114,6 +131,6 @@ class Diagnosis:
         for drop, score in zip(drops, judge(self.drop_clues(drops)).tolist(), strict=True):
             rivals = [edit for edit in edits if drop.covers(edit.span)]
             if score >= max([threshold, *(edit.span.score for edit in rivals)]):
-                found = Edit(drop.gap._replace(score=score), [drop.char], score, score >= judge.bar)
+                found = Edit(drop.gap._replace(score=score), [drop.char], score)
                 edits = [*(edit for edit in edits if edit not in rivals), found]
         return edits

@@ -26,7 +26,6 @@ SLIP_RATE, MISPLACEMENT_RATE = 0.0015, 0.0002
 # How often a long word is assumed to lose an inner character: about once in 30,000 characters.
 DROP_RATE = 1 / 300
 N_DAMAGED_LINES = 3000
-SURE_DROP = 0.6
 
 
 def fit_grammar_judges(
@@ -42,7 +41,7 @@ def fit_grammar_judges(
     lines = [[*map(Passage, text)], with_each_drop(text[::stride])]
     drop = fit_judge(model.samples(partial(_sample_drops, model), lines))
     bias = round(drop.bias + log(DROP_RATE * stride), 4)
-    return {"span": span, "edit": edit, "drop": replace(drop, bias=bias, bar=SURE_DROP)}
+    return {"span": span, "edit": edit, "drop": replace(drop, bias=bias)}
 
 
 def _slips(correct: Sequence[str]) -> list[Passage]:

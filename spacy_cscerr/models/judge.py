@@ -15,7 +15,9 @@ PENALTY = 5.0  # on squared weights, for clues of unit variance
 MIN_RIGHT = 30
 N_NEWTON_STEPS = 25
 EDIT_PRECISION = 0.81  # in every set, of the edits that reach the bar
-BARS = np.arange(50, 100) / 100
+# Real documents have far fewer errors than any dev set, so a lower bar lets through mostly damage.
+MIN_BAR = 0.75
+BARS = np.arange(round(100 * MIN_BAR), 100) / 100
 
 Clues = dict[str, NDArray[Any]]  # a value for each candidate
 
@@ -44,6 +46,9 @@ class Judge:
         # No matrix product: its rounding would depend on the other candidates of the batch.
         terms = (weight * clues[name].astype(float) for name, weight in self.weights.items())
         return sigmoid(sum(terms, np.array(self.bias)))
+
+    def is_sure(self, probability: float) -> bool:
+        return bool(probability >= max(self.bar, MIN_BAR))
 
 
 def join_samples(samples: Sequence[Sample]) -> Sample:

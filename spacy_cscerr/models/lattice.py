@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..errors import ModelError
+from ..guards.vetting import vet_findings
 from ..nn.adversary import adversarial_loss
 from ..nn.encoder import Sizes, States
 from ..nn.taggers import Tagger
@@ -162,7 +163,8 @@ class LatticeChecker(Checker):
         return found
 
     def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
-        owners, windows = _windows_of(docs)
+        texts = [doc.text for doc in docs]
+        owners, windows = _windows_of(texts)
         found: Errors = [[] for _ in docs]
         if not windows:
             return found
@@ -175,7 +177,7 @@ class LatticeChecker(Checker):
         for group, results in zip(groups, _map(check, groups, run.n_threads), strict=True):
             for i, errors in zip(group, results, strict=True):
                 found[owners[i]] += errors
-        return [sorted(errors) for errors in found]
+        return vet_findings(texts, [sorted(errors) for errors in found])
 
     def training_network(self, dropout: float) -> Any:
         # oneDNN keeps 1,024 kernels and their buffers: gigabytes, when each batch has a new shape.
@@ -240,9 +242,9 @@ class LatticeChecker(Checker):
         return {name: value for name, value in vars(self).items() if name != "runner"}
 
 
-def _windows_of(docs: Sequence["Doc"] | Sequence[Passage]) -> tuple[list[int], list[Window]]:
+def _windows_of(texts: Iterable[str]) -> tuple[list[int], list[Window]]:
     """Each window's document, and the windows."""
-    split = [split_windows(doc.text) for doc in docs]
+    split = [split_windows(text) for text in texts]
     owners = [i for i, windows in enumerate(split) for _ in windows]
     return owners, [window for windows in split for window in windows]
 
@@ -251,7 +253,7 @@ def labelled_batches(
     docs: Sequence["Doc"] | Sequence[Passage], gold: Errors, vocabulary: Vocabulary, size: int
 ) -> Iterator[tuple[Batch, Errors]]:
     """Batches of about `size` positions, each with the errors of its windows."""
-    owners, windows = _windows_of(docs)
+    owners, windows = _windows_of(doc.text for doc in docs)
     for group in group_by_length([len(window.text) for window in windows], size):
         batch = Batch([windows[i] for i in group], vocabulary)
         yield batch, [errors_in(windows[i], gold[owners[i]]) for i in group]

@@ -11,24 +11,25 @@ from torch.nn import functional as F
 from ..nn.encoder import States
 from ..nn.taggers import Tagger
 from ..noise.typos import PARTICLES
-from ..text.merged import find_merged_typos
-from ..text.misspellings import find_misspellings
 from ..text.vocab import N_SPECIAL, PAD
 from ..text.windows import Window
-from ..types import SPELLING, Passage, TextError
+from ..types import SPELLING, Passage
 from .batches import Batch
 from .checker import Errors
-from .judge import ODDS, Clues, Judge, Sample, fit_judge
+from .judge import MIN_BAR, ODDS, Clues, Judge, Sample, fit_judge
 from .lattice import LatticeChecker
+from .listed_typos import find_listed_typos
 from .probabilities import likeliest, log_odds, sigmoid
 from .runners import Runner
 from .typo_clues import typo_clues
+from .typos import Typo, Typos, complete_idioms, mend, reconcile
 
 DETECTION_WEIGHT = 3.0
 N_SUGGESTIONS = 3
 MIN_SUGGESTION_PROBABILITY = 0.02
 FLOOR = 0.03  # a replacement that the network gives less isn't judged
-KNOWN_TYPO_SCORE = 0.95
+REREAD_SCORE = 0.1
+DOUBT_SCORE = 0.35  # of a typo that is left beside a fix, or on it
 
 
 class Suspects(NamedTuple):
@@ -54,12 +55,26 @@ class LatticeSpelling(LatticeChecker):
     task = "spelling"
     network_class = Tagger
     tags = (SPELLING,)
-    plain_judges = {"typo": Judge({ODDS: 1.0}, bar=0.7)}
+    plain_judges = {"typo": Judge({ODDS: 1.0}, bar=MIN_BAR)}
 
     def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
+        found = self._find_typos(batch, run, min(threshold, REREAD_SCORE))
+        self._reread(batch.windows, run, found)
+        return [
+            [
+                error
+                for position, typo in complete_idioms(window.text, typos).items()
+                if typo.score >= threshold
+                and position in window.own
+                and (error := typo.record(window, position)).suggestions
+            ]
+            for window, typos in zip(batch.windows, found, strict=True)
+        ]
+
+    def _find_typos(self, batch: Batch, run: Runner, threshold: float) -> list[Typos]:
         judge = self.judges["typo"]
-        found = [_known_typos(window, threshold) for window in batch.windows]
         p_wrong, states = self._read(batch, run)
+        found = find_listed_typos(batch, run, states)
         if not (suspects := self._suspect(batch, run, p_wrong, states, min(threshold, FLOOR))):
             return found
         scores, judged = suspects.scores.astype(float), suspects.judged
@@ -72,13 +87,26 @@ class LatticeSpelling(LatticeChecker):
                 best,
                 *(r for r in others if suspects.p_offers[i, r] >= MIN_SUGGESTION_PROBABILITY),
             ]
-            suggestions = list(self.vocabulary.decode(suspects.offers[i, ranks]))
-            error = batch.windows[row].error(
-                step - 1, step, SPELLING, score, suggestions, bool(score >= judge.bar)
-            )
-            if error.suggestions and all(e.start_char != error.start_char for e in found[row]):
-                found[row].append(error)
+            suggestions = self.vocabulary.decode(suspects.offers[i, ranks])
+            found[row].setdefault(step - 1, Typo(score, suggestions, judge.is_sure(score)))
         return found
+
+    def _reread(self, windows: Sequence[Window], run: Runner, found: list[Typos]) -> None:
+        """Read a window again with its confident fixes made, if it has other suspects too.
+
+        One typo hides the next, so mending it alone could leave half a word, as in 熙熙攘壤.
+        """
+        rows = [
+            row
+            for row, typos in enumerate(found)
+            if any(typo.confident for typo in typos.values())
+            and sum(typo.score >= REREAD_SCORE for typo in typos.values()) > 1
+        ]
+        if not rows:
+            return
+        mended = Batch([mend(windows[row], found[row]) for row in rows], self.vocabulary)
+        for row, again in zip(rows, self._find_typos(mended, run, DOUBT_SCORE), strict=True):
+            found[row] = reconcile(windows[row].text, found[row], again)
 
     def fit_judges(
         self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
@@ -164,17 +192,3 @@ class LatticeSpelling(LatticeChecker):
         logits = self.network.replace(states.hidden[at], states.expected[at], states.written[at])
         replacement = F.cross_entropy(logits.float(), self.tensor(right)[at], reduction="sum")
         return DETECTION_WEIGHT * detection + replacement + self.cloze_loss(states, right)
-
-
-def _known_typos(window: Window, threshold: float) -> list[TextError]:
-    """The typos that lists find, without the network."""
-    if threshold > KNOWN_TYPO_SCORE:
-        return []
-    found = {
-        i: window.error(i, i + 1, SPELLING, KNOWN_TYPO_SCORE, [right], confident=True)
-        for i, right in find_misspellings(window.text)
-    }
-    if window.traditional:
-        for i, right in find_merged_typos(window.written, window.text):
-            found[i] = TextError(*window.span(i, i + 1), SPELLING, KNOWN_TYPO_SCORE, [right], True)
-    return [error for i, error in found.items() if i in window.own and error.suggestions]

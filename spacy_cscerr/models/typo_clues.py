@@ -1,6 +1,7 @@
 """What dictionaries and counts say about a replacement, beside the network's opinion."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import accumulate, pairwise
 from math import log1p
 
@@ -27,6 +28,13 @@ def typo_clues(replacements: Iterable[tuple[str, int, str]]) -> Clues:
         gains = (ours - theirs for ours, theirs in zip(mended, written, strict=True))
         rows.append((*_compare(old, new), *gains, word_before, word_after))
     return dict(zip(PAIR_CLUES + WORD_CLUES, np.array(rows, float).T, strict=True))
+
+
+@cache
+def homophones(char: str) -> str:
+    """The other characters that share a reading with it, in any tone."""
+    syllables = _readings().get(char, ())
+    return "".join({other for syllable in syllables for other in _chars()[syllable]} - {char})
 
 
 def _compare(old: str, new: str) -> tuple[float, ...]:
@@ -59,9 +67,18 @@ def _read_words(text: str, position: int) -> tuple[float, ...]:
 
 
 @once
+def _chars() -> dict[str, set[str]]:
+    """Of each syllable, in any tone."""
+    found: dict[str, set[str]] = {}
+    for syllable, chars in ErrorTables.bundled().syllable_chars.items():
+        found.setdefault(toneless(syllable), set()).update(chars)
+    return found
+
+
+@once
 def _readings() -> dict[str, set[str]]:
     readings: dict[str, set[str]] = {}
-    for syllable, chars in ErrorTables.bundled().syllable_chars.items():
+    for syllable, chars in _chars().items():
         for char in chars:
-            readings.setdefault(char, set()).add(toneless(syllable))
+            readings.setdefault(char, set()).add(syllable)
     return readings

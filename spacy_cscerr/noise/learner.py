@@ -2,12 +2,12 @@
 
 from random import Random
 
+from ..text.variants import THIRD_PERSON, is_variant
 from ..types import MISSING, REDUNDANT, SELECTION, WORD_ORDER
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .native import SwappedChars
 from .tables import ErrorTables
-from .variants import THIRD_PERSON, is_variant
 from .word_order import misplace
 from .words import COMMA, Words, is_han_word, tag_of
 

@@ -4,11 +4,11 @@ from abc import abstractmethod
 from random import Random
 
 from ..text.segments import in_dictionary
+from ..text.variants import THIRD_PERSON, is_variant
 from ..types import SPELLING
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
-from .variants import THIRD_PERSON, is_variant
 from .words import COMMA, Words, is_han_word, tag_of
 
 PARTICLES = frozenset("的地得")

@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..errors import ModelError
+from ..guards.vetting import vet_replacements
 from ..models import architectures  # noqa: F401  (registers the default models)
 from ..models.checker import Checker, Errors, unwrap
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
@@ -82,11 +83,13 @@ class ErrorPipe(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Errors:
         docs, terms = list(docs), self.term_settings.terms
-        found = self.model.predict((docs, {"threshold": self.threshold}))
+        found = self.checker.predict(docs, self.threshold)
         if not terms:
             return found
         label = SPELLING if self.task == "spelling" else SELECTION
-        return [terms.apply(d.text, errors, label) for d, errors in zip(docs, found, strict=True)]
+        texts = [doc.text for doc in docs]
+        listed = vet_replacements(texts, [terms.find(text, label) for text in texts])
+        return list(map(terms.merge, texts, found, listed))
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
         for doc, errors in zip(docs, scores, strict=True):

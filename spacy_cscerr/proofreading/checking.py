@@ -3,16 +3,22 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
 from ..documents.document import Document, Section
-from ..documents.prose import Prose
+from ..documents.prose import MAX_PROSE, Prose
 from ..errors import InputError
+from ..guards.languages import Foreign, Languages, find_foreign
+from ..guards.mentions import is_mention
 from ..text.merging import without_repeats
-from .finder import Errors
+from .settling import Errors
 
 BATCH_CHARACTERS = 50_000
-BATCH_STEPS = 5_000  # bounds a batch of empty or bad records
+MIN_LENGTH = 10  # that anything counts as, which bounds a batch of empty or bad records
+PIECE_BREAK = "\n\n"
 
+Item = TypeVar("Item")
 FindErrors = Callable[[Iterator[list[str]]], Iterable[Errors]]
 
 
@@ -25,10 +31,16 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _Part:
+    """Neighbouring prose of a section, whose language is judged together."""
+
     section: Section
-    prose: Prose
+    pieces: list[Prose]
     n_bytes: float
+
+    @cached_property
+    def text(self) -> str:
+        return PIECE_BREAK.join(piece.text for piece in self.pieces)
 
 
 Outcome = Section | Problem | Document
@@ -40,25 +52,34 @@ def check_documents(
     on_progress: Callable[[float], object] = lambda n_bytes: None,
 ) -> Iterator[Outcome]:
     """Each section with its errors, each problem, and each document once it is read to its end."""
-    waiting: deque[list[_Piece | Outcome]] = deque()
+    waiting: deque[list[_Part | Outcome]] = deque()
 
     def texts() -> Iterator[list[str]]:
-        for batch in _batches(_steps(documents)):
+        for batch in _groups(_steps(documents), BATCH_CHARACTERS):
             waiting.append(batch)
-            yield [step.prose.text for step in batch if isinstance(step, _Piece)]
+            yield [p.text for step in batch if isinstance(step, _Part) for p in step.pieces]
 
     for results in map(iter, find_errors(texts())):
         batch = waiting.popleft()
-        for step in batch:
-            if isinstance(step, _Piece):
-                located = (step.prose.locate(error, step.section.text) for error in next(results))
-                step.section.errors += without_repeats(filter(None, located))
-            else:
-                yield step
-        on_progress(sum(step.n_bytes for step in batch if isinstance(step, _Piece)))
+        parts = [step for step in batch if isinstance(step, _Part)]
+        for part, foreign in zip(parts, find_foreign([part.text for part in parts]), strict=True):
+            _record(part, [next(results) for _ in part.pieces], foreign)
+        yield from (step for step in batch if not isinstance(step, _Part))
+        on_progress(sum(part.n_bytes for part in parts))
 
 
-def _steps(documents: Iterable[Document]) -> Iterator[_Piece | Outcome]:
+def _record(part: _Part, found: Errors, foreign: list[Foreign]) -> None:
+    """The components saw each piece alone, so what its neighbours tell is taken in here."""
+    section, languages, origin = part.section, Languages(foreign), 0
+    section.n_unchecked.update(sentence.language for sentence in foreign if sentence.is_sure)
+    for piece, errors in zip(part.pieces, found, strict=True):
+        in_mandarin = filter(None, (languages.vet(error, origin) for error in errors))
+        located = filter(None, (piece.locate(error, section.text) for error in in_mandarin))
+        section.errors += without_repeats(e for e in located if not is_mention(section.text, e))
+        origin += len(piece.text) + len(PIECE_BREAK)
+
+
+def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
     for document in documents:
         try:
             for section in document.sections():
@@ -66,9 +87,9 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Piece | Outcome]:
                     yield Problem(document, section)
                     continue
                 pieces = [p for prose in section.prose for p in prose.pieces() if p.text.strip()]
-                length = sum(len(piece.text) for piece in pieces)
-                for piece in pieces:
-                    yield _Piece(section, piece, section.n_bytes * len(piece.text) / length)
+                bytes_per_char = section.n_bytes / max(1, sum(map(_length, pieces)))
+                for group in _groups(pieces, MAX_PROSE):
+                    yield _Part(section, group, bytes_per_char * sum(map(_length, group)))
                 yield section
         except (InputError, OSError) as error:
             yield Problem(document, error)
@@ -76,12 +97,17 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Piece | Outcome]:
             yield document
 
 
-def _batches(steps: Iterable[_Piece | Outcome]) -> Iterator[list[_Piece | Outcome]]:
-    batch, n_characters = [], 0
-    for step in steps:
-        batch.append(step)
-        n_characters += len(step.prose.text) if isinstance(step, _Piece) else 0
-        if n_characters >= BATCH_CHARACTERS or len(batch) >= BATCH_STEPS:
-            yield batch
-            batch, n_characters = [], 0
-    yield batch
+def _length(item: object) -> int:
+    return max(MIN_LENGTH, len(item.text) if isinstance(item, Prose | _Part) else 0)
+
+
+def _groups(items: Iterable[Item], limit: int) -> Iterator[list[Item]]:
+    group, total = [], 0
+    for item in items:
+        group.append(item)
+        total += _length(item)
+        if total >= limit:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group

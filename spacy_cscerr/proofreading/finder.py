@@ -1,8 +1,10 @@
 """Texts in, errors out: the pipeline as the command's options set it up."""
 
 import multiprocessing
+import os
 import re
 import signal
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -13,9 +15,9 @@ from typing import Any
 
 from ..errors import CscerrError, ModelError
 from ..text.terms import Terms
-from ..types import Task, TextError
+from ..types import Task
+from .settling import Errors, settle
 
-Errors = list[list[TextError]]  # for each text
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but a Doc can't hold it
 
 
@@ -28,6 +30,7 @@ class Finder:
     threshold: float | None = None
     terms: Terms = field(default_factory=Terms)
     n_threads: int | None = None
+    settles: bool = False  # whether to check the corrected text too, until it needs no more
 
     @cached_property
     def nlp(self) -> Any:
@@ -54,6 +57,9 @@ class Finder:
         return nlp
 
     def __call__(self, texts: list[str]) -> Errors:
+        return settle(texts, self._find) if self.settles else self._find(texts)
+
+    def _find(self, texts: list[str]) -> Errors:
         if not texts:
             return []
         docs = self.nlp.pipe((_SURROGATE.sub("\ufffd", t) for t in texts), batch_size=len(texts))
@@ -87,6 +93,14 @@ def _keep(finder: Finder) -> None:
     global _worker_finder
     _worker_finder = finder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """However the parent ends; a worker would otherwise wait for its next batch for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _find(texts: list[str]) -> Errors:

@@ -56,7 +56,7 @@ def proofread(
         bar.update(int(n_bytes))
 
     with bar:
-        for outcome in check_documents(documents, find_errors, advance, settle=fix or diff):
+        for outcome in check_documents(documents, find_errors, advance):
             if isinstance(outcome, Problem):
                 complain(outcome.document, outcome.cause)
             elif isinstance(outcome, Section):

@@ -10,7 +10,12 @@ ENDS_SENTENCE = re.compile(r"[。！？!?…；;：:][”’」』）)\"']*$")
 INNER_STOP = re.compile(r"[。！？，,]\w")
 ENDS_CLAUSE = tuple("，,、")
 STARTS_ITEM = re.compile(r"[-*+•·#>|]|\d+[.、)）]\D|[（(]\w{1,3}[)）]|[一二三四五六七八九十]+、")
-SPACING = re.compile(r"[\s\xad\u200b-\u200f\u2060\ufeff]+")
+# Spaces, controls, zero-width and direction marks, variation selectors and halves of characters.
+SPACING = re.compile(
+    r"[\s\x00-\x1f\x7f\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f"
+    r"\ufeff\ud800-\udfff\U000e0100-\U000e01ef]+"
+)
+SENTENCE_END = re.compile(r"[。！？!?]+[”’」』）)\"']*")
 MIN_WRAP_COLUMNS = 20
 MIN_BLOCK_LINES = 3
 MIN_WRAP_SHARE = 0.75  # of the next line's width: nobody wraps a line well short of the margin

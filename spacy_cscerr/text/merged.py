@@ -12,10 +12,11 @@ _DISTINCT = (
     "郁鬱 准準 迴回 髒臟 臟髒 須鬚 鬚須 穫獲 几幾 丰豐 咸鹹"
 )
 _MISTAKES = frozenset(_DISTINCT.split())
+NAME_CHARS = "范郁于余鍾谷游云丰里后咸征松斗几丑干"  # as they stand, in names of people and places
 
 
-def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str]]:
-    """(position, right character) wherever a dictionary word takes the other form: 頭發, 以后."""
+def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str, range]]:
+    """(position, right character, word) wherever a word takes the other form: 頭發, 以后."""
     standard = to_traditional(simplified)
     if standard == written:
         return
@@ -34,5 +35,5 @@ def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str]
                 and len(word) > 1
                 and to_traditional(word)[i - start] == standard[i]
             ):
-                yield i, standard[i]
+                yield i, standard[i], range(start, end)
         start = end

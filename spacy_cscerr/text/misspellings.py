@@ -24,10 +24,12 @@ def _automaton() -> Any:
     return automaton
 
 
-def find_misspellings(simplified: str) -> Iterator[tuple[int, str]]:
-    """(position, right character) for each wrong character of a listed form."""
+def find_misspellings(simplified: str) -> Iterator[tuple[int, str, int]]:
+    """(position, right character, length of the form) for each wrong character of a listed form."""
     for last, right in _automaton().iter(simplified):
         start, end = last + 1 - len(right), last + 1
         # 有关健康 has no 关健.
         if {start, end} <= word_edges_around(simplified, start, end):
-            yield from ((i, new) for i, new in enumerate(right, start) if new != simplified[i])
+            for i, new in enumerate(right, start):
+                if new != simplified[i]:
+                    yield i, new, len(right)

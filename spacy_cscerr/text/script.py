@@ -1,5 +1,6 @@
 """Simplified and Traditional script, converted one character for one."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -7,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 HAN_START, HAN_END = 0x4E00, 0xA000
+HAN = re.compile(f"[{chr(HAN_START)}-{chr(HAN_END - 1)}]")
+MAX_STRETCH = 60
+_STRETCH_END = re.compile('[。！？：；“”「」『』《》"\n]')
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
@@ -23,6 +27,11 @@ def _converter(config: str) -> Any:
     import opencc
 
     return opencc.OpenCC(config)
+
+
+def convert_words(text: str, config: str) -> str:
+    """By one of OpenCC's configurations, which may change the length."""
+    return _converter(config).convert(text)
 
 
 def _convert(text: str, config: str) -> str:
@@ -53,6 +62,18 @@ def script_leaning(text: str) -> int:
     return int(_leanings().take(code_points(text), mode="clip").sum())
 
 
+def leaning_at(text: str, position: int) -> int:
+    """The `script_leaning` of the sentence or quotation at `position`, or 0 if that is too slight.
+
+    One stray character of the other script says nothing, unless it is quoted.
+    """
+    before = _STRETCH_END.split(text[max(0, position - MAX_STRETCH) : position])[-1]
+    stretch = before + _STRETCH_END.split(text[position : position + MAX_STRETCH])[0]
+    leaning = script_leaning(stretch)
+    is_quoted = text.endswith(tuple("“「『《"), 0, position - len(before))
+    return leaning if abs(leaning) > 1 or is_quoted else 0
+
+
 def to_simplified(text: str, traditional: bool | None = None) -> str:
     """`text` in Simplified script, at the same length. `traditional` overrules the detection."""
     if traditional is None:
@@ -64,3 +85,18 @@ def to_simplified(text: str, traditional: bool | None = None) -> str:
 def to_traditional(text: str) -> str:
     """Simplified `text` in Taiwan's standard characters, at the same length."""
     return _convert(text, "s2tw")
+
+
+def fold_script(text: str) -> str:
+    """One form for both scripts. Unlike a conversion, it never depends on the neighbours."""
+    points = code_points(text)
+    folded = np.where(points < HAN_END, _folded_points().take(points, mode="clip"), points)
+    return folded.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+@cache
+def _folded_points() -> NDArray[np.uint32]:
+    points = np.arange(HAN_END, dtype=np.uint32)
+    apart = " ".join(map(chr, range(HAN_START, HAN_END)))
+    points[HAN_START:] = code_points(to_simplified(apart, traditional=True))[::2]
+    return points

@@ -25,6 +25,20 @@ def in_dictionary(word: str) -> bool:
     return segmenter().has_word(word)
 
 
+def part_of_speech(word: str) -> str:
+    return segmenter().tag(word, False)[0][1]
+
+
+def is_proper_noun(word: str) -> bool:
+    """A place, an organisation or a foreign name. The tag for Chinese names is too noisy to use."""
+    return part_of_speech(word) in ("ns", "nt", "nrt", "nrfg")
+
+
+def word_at(text: str, position: int) -> range:
+    edges = word_edges_around(text, position, position + 1)
+    return range(max(e for e in edges if e <= position), min(e for e in edges if e > position))
+
+
 def word_edges_around(text: str, start: int, end: int) -> set[int]:
     """The offsets near `text[start:end]` at which words begin or end."""
     first = max(0, start - REACH)

@@ -1,16 +1,13 @@
 """The user's own terms: those never to flag, and wrong forms to flag always."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..types import TextError
 from .layout import is_latin, keep_skipped, without_spacing
-from .script import HAN_END, HAN_START, code_points, script_leaning, to_simplified, to_traditional
+from .ranges import Ranges
+from .script import fold_script, leaning_at, script_leaning, to_simplified, to_traditional
 
 
 class Terms:
@@ -28,17 +25,15 @@ class Terms:
     def __reduce__(self) -> tuple[Any, ...]:
         return Terms, (self.ignore, self.replacements)
 
-    def apply(self, text: str, errors: list[TextError], label: str) -> list[TextError]:
-        """A model's `errors` without those on a term, and an error for each wrong form."""
-        if not self.replacements and not (errors and self.ignore):
-            return errors
+    def find(self, text: str, label: str) -> list[TextError]:
+        """An error for each wrong form."""
+        if not self.replacements:
+            return []
         written, offsets = without_spacing(text)
-        folded = _fold(written)
-        wrong_forms = list(self._wrong_forms(written, folded))
-        if not wrong_forms and not errors:
-            return errors
-        ignored = [(start, end) for start, end, _ in _matches(self._ignored, folded)]
-        is_ignored = _Ranges(ignored).cover
+        folded = fold_script(written)
+        if not (wrong_forms := list(self._wrong_forms(written, folded))):
+            return []
+        is_ignored = Ranges(match[:2] for match in _matches(self._ignored, folded)).cover
         own, position = [], 0
         for start, end, right in sorted(wrong_forms, key=lambda form: (form[0], -form[1])):
             if start >= position and not is_ignored(start, end):
@@ -48,26 +43,39 @@ class Terms:
                 span = offsets[start], offsets[end - 1] + 1
                 own.append(TextError(*span, label, 1.0, [suggestion], confident=True))
                 position = end
-        settled = _Ranges(
-            [(offsets[start], offsets[end - 1] + 1) for start, end in ignored]
+        return own
+
+    def merge(self, text: str, errors: list[TextError], own: list[TextError]) -> list[TextError]:
+        """What `find` gave, and those of a model's `errors` that lie on none of the terms."""
+        if not errors:
+            return own
+        written, offsets = without_spacing(text)
+        settled = Ranges(
+            [
+                (offsets[start], offsets[end - 1] + 1)
+                for start, end, _ in _matches(self._accepted, fold_script(written))
+            ]
             + [(error.start_char, error.end_char) for error in own]
         )
         return sorted(own + [e for e in errors if not settled.overlap(e.start_char, e.end_char)])
 
     def _wrong_forms(self, written: str, folded: str) -> Iterator[tuple[int, int, str]]:
-        leaning = cache(lambda: script_leaning(written))
+        overall = cache(lambda: script_leaning(written))
         for start, end, entries in _matches(self._wrong, folded):
             found = written[start:end]
             exact = [wrong for wrong in entries if _as_read(wrong) == found]
             # A pair such as 頭發 → 頭髮 is about the script itself, so it must match exactly.
-            loose = [w for w in entries if _fold(w) != _fold(self.replacements[w])]
+            loose = [w for w in entries if fold_script(w) != fold_script(self.replacements[w])]
             if not (exact or loose):
                 continue
             right = self.replacements[(exact or loose)[0]]
+            leaning = leaning_at(written, start) or overall()
             if not exact:
-                right = _convert(right, script_leaning(found) or leaning())
-            elif not script_leaning(found) and script_leaning(right) * leaning() < 0:
-                right = _convert(right, leaning())
+                right = _convert(right, script_leaning(found) or leaning)
+            elif not loose and leaning * overall() < 0:
+                continue  # it would convert a quotation in the other script
+            elif not script_leaning(found) and script_leaning(right) * leaning < 0:
+                right = _convert(right, leaning)
             # 人工智 → 人工智能 must leave 人工智能 alone.
             inside = right.find(found)
             if not 0 <= inside <= start or not written.startswith(right, start - inside):
@@ -78,25 +86,14 @@ class Terms:
         return _automaton(self.ignore)
 
     @cached_property
+    def _accepted(self) -> Any:
+        """With the right forms too, or a model could undo a replacement."""
+        rights = [right for right in self.replacements.values() if len(right) > 1]
+        return _automaton([*self.ignore, *rights]) if rights else self._ignored
+
+    @cached_property
     def _wrong(self) -> Any:
         return _automaton(tuple(self.replacements))
-
-
-class _Ranges:
-    """Answers questions about many ranges in logarithmic time."""
-
-    def __init__(self, ranges: list[tuple[int, int]]) -> None:
-        self._starts, self._reaches = [-1], [-1]
-        for start, end in sorted(ranges):
-            self._starts.append(start)
-            self._reaches.append(max(end, self._reaches[-1]))
-
-    def cover(self, start: int, end: int) -> bool:
-        return self._reaches[bisect_right(self._starts, start) - 1] >= end
-
-    def overlap(self, start: int, end: int) -> bool:
-        """An empty range overlaps one that it lies strictly inside."""
-        return self._reaches[bisect_right(self._starts, end - 1) - 1] > start
 
 
 def _automaton(terms: Sequence[str]) -> Any:
@@ -106,7 +103,9 @@ def _automaton(terms: Sequence[str]) -> Any:
     import ahocorasick
 
     automaton = ahocorasick.Automaton()
-    for key, term in zip(_fold("\n".join(map(_as_read, terms))).split("\n"), terms, strict=True):
+    for key, term in zip(
+        fold_script("\n".join(map(_as_read, terms))).split("\n"), terms, strict=True
+    ):
         automaton.add_word(key, (len(key), (*automaton.get(key, (0, ()))[1], term)))
     automaton.make_automaton()
     return automaton if len(automaton) else None
@@ -132,18 +131,3 @@ def _convert(text: str, leaning: int) -> str:
     if leaning * script_leaning(text) > 0 or not leaning:
         return text
     return to_traditional(text) if leaning > 0 else to_simplified(text, traditional=True)
-
-
-def _fold(text: str) -> str:
-    """One form for both scripts. Unlike a conversion, it never depends on the neighbours."""
-    points = code_points(text)
-    folded = np.where(points < HAN_END, _folded_points().take(points, mode="clip"), points)
-    return folded.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-
-
-@cache
-def _folded_points() -> NDArray[np.uint32]:
-    points = np.arange(HAN_END, dtype=np.uint32)
-    apart = " ".join(map(chr, range(HAN_START, HAN_END)))
-    points[HAN_START:] = code_points(to_simplified(apart, traditional=True))[::2]
-    return points

@@ -10,24 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..types import TextError
-from .layout import keep_skipped, paragraph_ends
-from .script import script_leaning, to_simplified, to_traditional
+from .layout import SENTENCE_END, SPACING, keep_skipped, paragraph_ends
+from .literals import mask_literals
+from .numerals import to_plain_numerals
+from .script import HAN, leaning_at, script_leaning, to_simplified, to_traditional
 
 MAX_WINDOW = 126  # the longest passage in the encoder's pretraining
 OVERLAP = 12  # context on each side of a cut inside a sentence
 WORD_REACH = 3
 
-_INVISIBLE = r"\s\x00-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
 # Group 1 is skipped: spacing, but for one space between Latin words, and the tail of a long URL.
 _SKIPPED = re.compile(
-    r"(?<=[A-Za-z0-9]) (?=[A-Za-z0-9])"
-    rf"|([{_INVISIBLE}\ud800-\udfff]+|(?<=[!-~]{{16}})[!-~]+(?=[!-~]))"
+    rf"(?<=[A-Za-z0-9]) (?=[A-Za-z0-9])|({SPACING.pattern}|(?<=[!-~]{{16}})[!-~]+(?=[!-~]))"
 )
-# Han characters belong to a URL where they follow one of its delimiters.
-_URL = re.compile(r"(?:://|www\.)(?:[!-~]|(?<=[/=?#&._:%+-])[\u4e00-\u9fff]+)*")
-_SENTENCE_END = re.compile(r"[。！？!?]+[”’」』）)\"']*")
 _LAST_CLAUSE_END = re.compile(r".*[，,；;：:、]", re.DOTALL)
-_HAN = re.compile("[\u4e00-\u9fff]")
 
 
 @dataclass(slots=True)
@@ -37,7 +33,7 @@ class Window:
     Attributes:
         source: The whole text.
         written: The characters of the stretch.
-        text: The same in Simplified script.
+        text: The same in Simplified script, with everyday numerals for capital ones.
         offsets: Where each of them stands in `source`.
         own: The positions to report on; the rest is context that a neighbour reports on.
         traditional: Whether the writer uses Traditional script here.
@@ -62,6 +58,11 @@ class Window:
         start, end = np.searchsorted(self.offsets, (start_char, end_char)).tolist()
         is_gap_here = start_char == end_char and self.offsets[0] <= end_char <= self.offsets[-1] + 1
         return (start, end) if start < end or is_gap_here else None
+
+    def is_traditional_at(self, position: int) -> bool:
+        """A quotation may be in the other script than its window."""
+        leaning = leaning_at(self.written, position)
+        return leaning > 0 if leaning else self.traditional
 
     def simplify(self, start: int, end: int, replacement: str) -> str:
         """A replacement for `written[start:end]`, as it would stand in `text`."""
@@ -89,7 +90,7 @@ class Window:
         # Characters that the suggestion keeps or moves stay exactly as the writer had them.
         as_written = dict(zip(self.text[start:end], self.written[start:end], strict=True))
         converted = suggestion
-        if self.traditional:
+        if self.is_traditional_at(start):
             converted = _convert_in_place(to_traditional, self.text, start, end, suggestion)
         chars = [as_written.get(old, new) for old, new in zip(suggestion, converted, strict=True)]
         return keep_skipped(self.source, self.offsets[start:end].tolist(), "".join(chars))
@@ -104,10 +105,10 @@ def _convert_in_place(
 
 
 def split_windows(text: str, max_length: int = MAX_WINDOW) -> list[Window]:
-    """Windows that cover each Han character outside a URL once, whole sentences where those fit."""
+    """Windows that cover each Han character of the prose once, whole sentences where those fit."""
     kept = np.ones(len(text), bool)
     pieces, position = [], 0
-    masked = _URL.sub(lambda url: _HAN.sub("a", url[0]), text)
+    masked = mask_literals(text)
     for match in _SKIPPED.finditer(masked):
         if match[1]:
             kept[match.start() : match.end()] = False
@@ -120,11 +121,11 @@ def split_windows(text: str, max_length: int = MAX_WINDOW) -> list[Window]:
     for first, last in pairwise([0, *breaks, len(written)]):
         for start, own_start, own_end, end in _cut(written, first, last, max_length):
             stretch = written[start:end]
-            if not _HAN.search(stretch):
+            if not HAN.search(stretch):
                 continue
             own_leaning = leaning if len(stretch) == len(written) else script_leaning(stretch)
             traditional = (own_leaning or leaning) > 0
-            simplified = to_simplified(stretch, (own_leaning or leaning) >= 0)
+            simplified = to_plain_numerals(to_simplified(stretch, (own_leaning or leaning) >= 0))
             own = range(own_start - start, own_end - start)
             windows.append(Window(text, stretch, simplified, offsets[start:end], own, traditional))
     return windows
@@ -135,7 +136,7 @@ def _cut(text: str, first: int, last: int, max_length: int) -> Iterator[tuple[in
     start = own_start = first
     while last - start > max_length:
         limit = start + max_length
-        stops = [match.end() for match in _SENTENCE_END.finditer(text, own_start, limit)]
+        stops = [match.end() for match in SENTENCE_END.finditer(text, own_start, limit)]
         if stops:
             yield start, own_start, stops[-1], stops[-1]
             start = own_start = stops[-1]

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from spacy_cscerr.errors import InputError
 from spacy_cscerr.noise import ErrorGenerator, ErrorTables
-from spacy_cscerr.noise.variants import is_variant
 from spacy_cscerr.text.edits import apply_edits
 from spacy_cscerr.text.script import is_han, script_leaning, to_traditional
+from spacy_cscerr.text.variants import is_variant
 
 SENTENCES = [
     "我昨天在图书馆看了一本很有意思的书，今天还想再去。",

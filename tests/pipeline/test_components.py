@@ -207,7 +207,8 @@ def test_the_linear_tokenizer_gives_spacys_tokens(both, text):
 
 
 def test_a_long_word_gets_its_inner_character_back(both):
-    assert both("实室里不许吃东西。")._.corrected == "实验室里不许吃东西。"
+    [error] = both("实室里不许吃东西。")._.grammar_errors
+    assert (error.start_char, error.suggestions, error.confident) == (1, ["验"], False)
     [error] = both("這個週末我要去圖館還書。")._.grammar_errors
     assert (error.label, error.start_char, error.suggestions) == ("M", 8, ["書"])
     assert not both("请在地图上标出馆舍的位置。")._.grammar_errors

@@ -2,8 +2,8 @@ from importlib.resources import files
 
 import pytest
 
-from spacy_cscerr.noise.variants import is_variant
 from spacy_cscerr.text.misspellings import find_misspellings
+from spacy_cscerr.text.variants import is_variant
 
 
 def test_the_list_is_consistent():

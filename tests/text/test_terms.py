@@ -7,6 +7,10 @@ from spacy_cscerr.types import TextError
 WRAPPED = "这一行写得很长很长，到了页边他{}\r\n\u3000{}走了。"
 
 
+def apply(terms, text, errors, label):
+    return terms.merge(text, errors, terms.find(text, label))
+
+
 @pytest.mark.parametrize(
     ("pairs", "text", "corrected"),
     [
@@ -29,7 +33,7 @@ WRAPPED = "这一行写得很长很长，到了页边他{}\r\n\u3000{}走了。"
     ],
 )
 def test_replacements(pairs, text, corrected):
-    errors = Terms(replacements=pairs).apply(text, [], "spelling")
+    errors = apply(Terms(replacements=pairs), text, [], "spelling")
     assert apply_edits(text, errors) == corrected and bool(errors) == (text != corrected)
 
 
@@ -39,15 +43,33 @@ def test_replacements(pairs, text, corrected):
 )
 def test_nothing_that_touches_the_inside_of_an_ignored_term_is_kept(start, end, is_kept):
     errors = [TextError(start, end, "S")]
-    assert Terms(["张 伟国", ""]).apply("和張偉國去", errors, "S") == (errors if is_kept else [])
+    assert apply(Terms(["张 伟国", ""]), "和張偉國去", errors, "S") == (errors if is_kept else [])
 
 
 def test_an_ignored_term_shields_a_wrong_form_inside_it():
-    errors = Terms(["登陆艇"], {"登陆": "登录"}).apply("登陆艇，登陆", [], "spelling")
+    errors = apply(Terms(["登陆艇"], {"登陆": "登录"}), "登陆艇，登陆", [], "spelling")
     assert [error.start_char for error in errors] == [4]
 
 
 def test_a_replacement_overrules_the_model():
     model = [TextError(0, 1, "spelling", 0.9, ["几"], True), TextError(2, 3, "spelling")]
-    errors = Terms(replacements={"己经": "已经"}).apply("己经走", model, "spelling")
+    errors = apply(Terms(replacements={"己经": "已经"}), "己经走", model, "spelling")
     assert errors == [TextError(0, 2, "spelling", 1.0, ["已经"], True), model[1]]
+
+
+@pytest.mark.parametrize("invisible", ["\u200b", "\u202a", "\ufe0f", "\u2066", "\x1f", "\xad"])
+def test_an_ignored_term_may_have_invisible_characters_inside(invisible):
+    text, error = f"他叫张{invisible}己经。", TextError(4, 5, "spelling")
+    assert Terms(["张己经"]).merge(text, [error], []) == []
+    assert Terms([f"张己{invisible}经"]).merge(text, [error], []) == []
+
+
+def test_a_model_cannot_undo_a_replacement():
+    error = TextError(3, 4, "spelling", 0.9, ["账"], True)
+    assert Terms(replacements={"账号": "帐号"}).merge("请输入帐号。", [error], []) == []
+
+
+def test_a_replacement_follows_the_script_of_its_quotation():
+    text = "他們說：「这个项目己完成，以后再谈。」我們以后都沒有再問過這個問題。"
+    found = Terms(replacements={"以后": "以後"}).find(text, "spelling")
+    assert [error.start_char for error in found] == [text.rindex("以后")]

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_cscerr.text.literals import mask_literals
 from spacy_cscerr.text.script import is_han, to_simplified
 from spacy_cscerr.text.windows import MAX_WINDOW, split_windows
 
@@ -11,8 +12,8 @@ PIECES = st.sampled_from(["天氣很好", "我们去散步" * 30, "。", "，", 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.lists(PIECES | st.text(max_size=5), max_size=30).map("".join))
 def test_windows_own_each_han_character_once_at_its_offset(text):
-    owned = []
-    for window in split_windows(text):
+    owned, windows, text = [], split_windows(text), mask_literals(text)
+    for window in windows:
         assert len(window.text) == len(window.written) <= MAX_WINDOW
         assert "".join(text[offset] for offset in window.offsets) == window.written
         owned += [window.offsets[i] for i in window.own if is_han(window.written[i])]

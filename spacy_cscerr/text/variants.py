@@ -1,4 +1,4 @@
-"""Spellings that must not be taught as errors, because readers accept both."""
+"""Pairs of spellings of which readers accept both."""
 
 from itertools import permutations
 

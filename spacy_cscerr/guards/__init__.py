@@ -1,0 +1,1 @@
+"""What the models must leave alone: other languages, numbers, names and regional words."""
