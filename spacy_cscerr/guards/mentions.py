@@ -30,9 +30,10 @@ def is_mention(text: str, error: TextError) -> bool:
     after = text[end : end + REACH].partition("\n")[0]
     head, tail = _RUN_END.split(before)[-1], _RUN_END.split(after)[0]
     is_short = len(head) + end - start + len(tail) <= MAX_FORM
+    others = _RUN_END.split(before)[:-1] + _RUN_END.split(after)[1:]
     # Side by side with its right form, as in a table of common mistakes.
     mended = head + suggestion + tail
-    if is_short and len(mended) > 1 and mended in _RUN_END.split(f"{before} {after}"):
+    if is_short and len(mended) > 1 and mended in others:
         return True
     before, after, head, tail, suggestion = map(
         fold_script, (before, after, head, tail, suggestion)
