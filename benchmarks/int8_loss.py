@@ -6,8 +6,10 @@ python benchmarks/int8_loss.py corpus/test training/spelling/model-last training
 import sys
 from pathlib import Path
 
+from spacy_cscerr.models.detectors import TorchRunner
+
 from spacy_cscerr.corpus.jsonl import read_passages
-from spacy_cscerr.models.runners import TorchRunner
+from spacy_cscerr.detection.detector import Detector
 from spacy_cscerr.pipeline.evaluation import evaluate_passages
 from spacy_cscerr.pipeline.loading import error_pipes, load_pipeline
 
@@ -20,14 +22,14 @@ if __name__ == "__main__":
     folder, *models = sys.argv[1:]
     for nlp in map(load_pipeline, models):
         for task, pipe in error_pipes(nlp).items():
-            in_float = TorchRunner(pipe.checker.network)
+            in_float = Detector(pipe.checker.get_weights(), TorchRunner(pipe.checker.network))
             pipe.checker.set_weights(pipe.checker.get_weights().compact())
-            runners = in_float, pipe.checker.runner
+            detectors = in_float, pipe.checker.detector
             for file in sorted(Path(folder, task).glob("*.jsonl")):
                 passages, scores = list(read_passages(file)), []
                 if not any(passage.errors for passage in passages):
                     continue
-                for pipe.checker.runner in runners:
+                for pipe.checker.detector in detectors:
                     scores += evaluate_passages(nlp, task, passages).values()
                 for measure in MEASURES[task]:
                     exact, rounded = (score[measure] for score in scores)

@@ -15,13 +15,13 @@ import spacy
 import torch
 from torch import Tensor
 
+from spacy_cscerr.baselines.architectures import build_fusion_lattice_lstm_crf_v1
+from spacy_cscerr.baselines.nn.crf import CRF
+from spacy_cscerr.baselines.nn.fusion_lattice import FusionLattice
+from spacy_cscerr.baselines.nn.lattice_lstm import LatticeLSTM
 from spacy_cscerr.corpus.jsonl import read_passages
-from spacy_cscerr.models.architectures import build_fusion_lattice_lstm_crf_v1
-from spacy_cscerr.models.batches import group_by_length
+from spacy_cscerr.detection.batches import group_by_length
 from spacy_cscerr.models.checker import unwrap
-from spacy_cscerr.nn.crf import CRF
-from spacy_cscerr.nn.fusion_lattice import FusionLattice
-from spacy_cscerr.nn.lattice_lstm import LatticeLSTM
 
 BATCH_POSITIONS = 2048  # as in configs/paper_fl_lstm_crf.cfg
 

@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from onnx import TensorProto
 
-from spacy_cscerr.models.onnx_file import FLOAT, MICROSOFT
-from spacy_cscerr.models.onnx_graph import Graph, Session, Symbol
-from spacy_cscerr.models.weights import Weights
+from spacy_cscerr.models.export import MICROSOFT, Builder, Symbol
+from spacy_cscerr.runtime.int8 import Session, open_session
+from spacy_cscerr.runtime.weights import Weights
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when transformers is imported
 
@@ -29,7 +30,7 @@ def open_tuned_bert(n_threads: int) -> Session:
 
     model = BertForMaskedLM.from_pretrained(BERT)
     state = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
-    graph = Graph(Weights(state))
+    graph = Builder(Weights(state))
     fused = partial(graph.node, domain=MICROSOFT)
 
     def int8(*layers: str) -> tuple[Any, Any, Any]:
@@ -70,8 +71,10 @@ def open_tuned_bert(n_threads: int) -> Session:
     head = "cls.predictions"
     x = fused("Gelu", linear(x, f"{head}.transform.dense"))
     x = linear(graph.node("LayerNormalization", x, *norm(f"{head}.transform")), f"{head}.decoder")
-    best = graph.node("Cast", graph.node("ArgMax", x, axis=-1, keepdims=False), to=FLOAT)
-    return graph.open([best], n_threads)
+    best = graph.node(
+        "Cast", graph.node("ArgMax", x, axis=-1, keepdims=False), to=TensorProto.FLOAT
+    )
+    return open_session(graph.build([best]), graph.weights, n_threads)
 
 
 def tuned_bert(n_threads: int, batch_size: int, thread_per_batch: bool) -> Check:

@@ -3,10 +3,20 @@
 import os
 
 from .about import __version__
+from .api import check, check_many, correct
 from .errors import CscerrError, InputError, ModelError
 from .types import TextError
 
 # ONNX Runtime otherwise reports to its maker and keeps a device id, from the moment it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__all__ = ["CscerrError", "InputError", "ModelError", "TextError", "__version__"]
+__all__ = [
+    "CscerrError",
+    "InputError",
+    "ModelError",
+    "TextError",
+    "__version__",
+    "check",
+    "check_many",
+    "correct",
+]

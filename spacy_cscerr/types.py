@@ -1,12 +1,15 @@
 """Labels, and the records that every part of the package exchanges."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple
 
 Task = Literal["spelling", "grammar"]
+IgnoreSetting = list[str] | str | None
+ReplacementsSetting = dict[str, str] | list[list[str]] | str | None
 
 SPELLING = "spelling"
 MISSING, REDUNDANT, SELECTION, WORD_ORDER = GRAMMAR_LABELS = ("M", "R", "S", "W")
+THRESHOLDS: dict[Task, float] = {"spelling": 0.35, "grammar": 0.16}  # of the bundled weights
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -29,6 +32,10 @@ class TextError:
     suggestions: list[str] = field(default_factory=list, hash=False)
     confident: bool = False
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields, fit for JSON."""
+        return asdict(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -38,3 +45,17 @@ class Passage:
     errors: list[TextError] = field(default_factory=list)
     correction: str | None = None
     id: str = ""
+
+
+Errors = list[list[TextError]]  # for each text
+
+
+class States(NamedTuple):
+    """What the encoder knows at each position, as tensors or arrays (steps, batch, width)."""
+
+    hidden: Any  # has seen everything
+    expected: Any  # the character that the two sides predict
+    written: Any  # the character that is there
+    left: Any  # the text before the position
+    onward: Any  # the text from the position on
+    fit: Any  # of width 1: about log p(the character that is there), given the two sides

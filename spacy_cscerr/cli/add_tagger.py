@@ -14,7 +14,7 @@ def add_tagger(
     tagger: Annotated[str, typer.Option(help="The one that tagged them.")] = "zh_core_web_sm",
 ) -> None:
     """Put a word segmenter and a part-of-speech tagger before a pipeline's error components."""
-    from ..corpus.tagger import load_tagger
+    from ..baselines.tagger import load_tagger
     from ..pipeline.loading import error_pipes, load_pipeline
 
     refuse_inputs(output_dir, [model, tagger])

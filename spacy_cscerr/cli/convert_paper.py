@@ -21,9 +21,9 @@ def convert_paper(
     project: Annotated[Path, typer.Option(help="Lists the checksums.")] = Path("project.yml"),
 ) -> None:
     """Write a paper's training, dev and test sets, without training text that its test set has."""
+    from ..baselines.conversion import convert_cged16, convert_sighan
     from ..corpus.assets import verify_assets
     from ..corpus.catalog import read_corpus
-    from ..corpus.paper_conversion import convert_cged16, convert_sighan
 
     verify_assets(assets_dir, project)
     corpus = cache(partial(read_corpus, root=assets_dir))

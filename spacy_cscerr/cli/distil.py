@@ -102,7 +102,7 @@ def distil(
 
 def _claim(output: Path, start: Path) -> None:
     """Fail before the training, not after it. Only an earlier teacher may be replaced."""
-    from ..models.folders import ENCODER, TABLES, read_meta
+    from ..runtime.folders import ENCODER, TABLES, read_meta
 
     if output.resolve() == start.resolve():
         raise InputError(f"{output} holds the weights that this starts from; write elsewhere.")
@@ -116,7 +116,7 @@ def _new_pipeline(task: Task, teacher: Path) -> tuple["Language", Any]:
     """A component of the teacher's sizes, and its model."""
     import spacy
 
-    from ..models.folders import ENCODER, read_meta
+    from ..runtime.folders import ENCODER, read_meta
 
     sizes = read_meta(teacher, ENCODER)["sizes"]
     model = {name: size for name, size in sizes.items() if name.startswith(("tower", "top"))}

@@ -15,10 +15,9 @@ def evaluate_sounds(
     output: Annotated[Path | None, typer.Option(help="Write the scores here, as JSON.")] = None,
 ) -> None:
     """Score a spelling detector on homophones, near-homophones and other typos."""
+    from ..baselines.sound_kinds import score_by_kind, sound_kinds
     from ..corpus.jsonl import read_passages
-    from ..metrics.sound_kinds import score_by_kind
     from ..pipeline.loading import error_pipes, load_pipeline
-    from ..text.pinyin import sound_kinds
     from ..tokens.annotate import get_errors
 
     if not file.is_file():

@@ -9,11 +9,11 @@ from typing import Any
 from torch.utils.data import IterableDataset, get_worker_info
 
 from ..corpus.stream import mix_passages
-from ..models.batches import Batch
-from ..models.checker import Errors
-from ..models.lattice import labelled_batches
+from ..detection.batches import Batch
+from ..models.labels import labelled_batches
 from ..pretraining.pools import BATCHES_PER_POOL, load_pools
 from ..text.vocab import Vocabulary
+from ..types import Errors
 from .stage import Stage
 
 Labelled = tuple[Batch, Errors]

@@ -8,11 +8,11 @@ import torch
 from torch.optim import Optimizer
 
 from ..errors import ModelError
-from ..models.folders import ENCODER, split_tables, write_networks
-from ..models.weights import Weights
 from ..nn.encoder import Sizes
 from ..nn.taggers import Tagger
 from ..nn.teachers import BertEncoder
+from ..runtime.folders import ENCODER, split_tables, write_networks
+from ..runtime.weights import Weights
 from ..text.vocab import N_SPECIAL
 
 BERT_PREFIX = "encoder.bert"

@@ -7,19 +7,17 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..models.batches import Batch
-from ..models.checker import Errors
+from ..detection.batches import Batch
+from ..detection.grammar.phrases import gold_phrases, next_inputs, prefixes
+from ..detection.grammar.tags import CONTINUES, INSIDE, PIVOT, STARTS, encode_tags
 from ..models.grammar import SUGGESTION_WEIGHT, TAG_WEIGHT
-from ..models.grammar_tags import CONTINUES, INSIDE, PIVOT, STARTS, encode_tags
 from ..models.lattice import CLOZE_STRIDE, CLOZE_WEIGHT, NORMALISER_WEIGHT, LatticeChecker
-from ..models.phrases import gold_phrases, next_inputs, prefixes
 from ..models.spelling import DETECTION_WEIGHT
-from ..nn.encoder import States
 from ..nn.teachers import Committee
-from ..types import MISSING, SELECTION, WORD_ORDER
+from ..types import MISSING, SELECTION, WORD_ORDER, Errors, States
 
 TEMPERATURE = 1.5  # of the tags: a teacher's faint doubts say much about what is fluent
-POSITIONS_PER_SUSPECT = 16
+POSITIONS_PER_CANDIDATE = 16
 
 
 class Lesson:
@@ -31,7 +29,7 @@ class Lesson:
     def __init__(self, checker: LatticeChecker, teachers: Committee, batch: Batch) -> None:
         self._checker, self._batch = checker, batch
         self._student, self._teachers = checker.network, teachers
-        inputs = [checker.tensor(x) for x in checker.inputs(batch)]
+        inputs = [checker.tensor(x) for x in batch.inputs_for(checker.task)]
         self._in_text = checker.tensor(batch.in_text)
         self._their_tags, *theirs = teachers(*inputs)
         self._our_tags, *ours = self._student(*inputs)
@@ -67,8 +65,8 @@ class Lesson:
         return self._naming("replace", lambda s: (s.hidden, s.expected, s.written), weights)
 
     def _naming(self, head: str, inputs: Callable[[States], Any], weights: Tensor) -> Tensor:
-        """The characters that `head` offers where `weights` are greatest."""
-        weights, at = weights.flatten().topk(weights.numel() // POSITIONS_PER_SUSPECT + 1)
+        """The characters that `head` suggests where `weights` are greatest."""
+        weights, at = weights.flatten().topk(weights.numel() // POSITIONS_PER_CANDIDATE + 1)
         ours, theirs = (
             getattr(network, head)(*(x.flatten(0, 1).index_select(0, at) for x in inputs(states)))
             for network, states in ((self._student, self._ours), (self._teachers, self._theirs))

@@ -1,4 +1,4 @@
-"""How well a network does on the dev sets, before any judge is fitted to them."""
+"""How well a network does on the dev sets, as it is in training."""
 
 from pathlib import Path
 from typing import Any
@@ -6,8 +6,10 @@ from typing import Any
 from torch import nn
 
 from ..corpus.stream import read_sets
+from ..detection.detector import Detector
+from ..detection.engine import find_errors
 from ..models.lattice import LatticeChecker
-from ..models.runners import TorchRunner
+from ..models.torch_runner import TorchRunner
 from ..pipeline.scorers import METRICS
 
 MEASURES = {"spelling": "char_f", "grammar": "position_f"}
@@ -23,11 +25,11 @@ class DevScores:
 
     def __call__(self, network: nn.Module) -> dict[str, float]:
         checker, was_training, scores = self._checker, network.training, {}
-        checker.runner = TorchRunner(network)
+        detector = Detector(checker.get_weights(), TorchRunner(network))
         thresholds, measure = THRESHOLDS[checker.task], MEASURES[checker.task]
         for name, passages in self._sets.items():
             gold = [passage.errors for passage in passages]
-            found = checker.find_errors(passages, min(thresholds))
+            found = find_errors([p.text for p in passages], {detector: min(thresholds)})
             kept = ([[e for e in errors if e.score >= t] for errors in found] for t in thresholds)
             rows = [METRICS[checker.task](zip(gold, errors, strict=True)) for errors in kept]
             if any(gold):

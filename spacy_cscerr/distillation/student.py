@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 
 from ..errors import ModelError
-from ..models.folders import ENCODER, read_network, same_tables
 from ..models.lattice import LatticeChecker
 from ..nn.teachers import Committee
 from ..pretraining.optimizers import build_optimizers
 from ..pretraining.stepper import Stepper
+from ..runtime.folders import ENCODER, read_network, same_tables
 from .batches import stream_batches
 from .bert import attach_bert, without_bert
 from .lessons import Lesson

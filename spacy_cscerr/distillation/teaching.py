@@ -8,9 +8,7 @@ import torch
 from torch import Tensor
 
 from ..corpus.plain_text import stream_passages
-from ..models.batches import Batch
-from ..models.checker import Errors
-from ..models.folders import ENCODER, read_network, vocabulary_of
+from ..detection.batches import Batch
 from ..models.lattice import PRETRAINED_TAGS, LatticeChecker
 from ..nn.adversary import adversarial_loss
 from ..nn.encoder import Sizes
@@ -21,6 +19,8 @@ from ..pretraining.settings import Recipe
 from ..pretraining.stepper import Stepper
 from ..pretraining.text_store import TextStore
 from ..pretraining.trainer import Trainer
+from ..runtime.folders import ENCODER, read_network, vocabulary_of
+from ..types import Errors
 from .batches import stream_batches
 from .bert import add_bert, attach_bert, teacher_optimizers, write_teacher
 from .scoring import DevScores

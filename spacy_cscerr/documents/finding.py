@@ -11,8 +11,7 @@ from .file_types import NEEDS_CONVERTING, SUFFIXES, FileType
 from .folders import is_excluded, walk
 from .json_lines import JsonLinesDocument
 from .shared_task import SharedTaskDocument
-from .subtitles import find_subtitle_prose
-from .text import TextDocument
+from .text import TextDocument, prose_finder
 
 
 class Unusable(Document):
@@ -110,18 +109,13 @@ def _is_readable(path: Path) -> bool:
 
 
 def _open(path: Path, kind: FileType | None, encoding: str | None, field: str | None) -> Document:
-    # The two parsers are imported only for those who need them.
     match kind:
-        case "markdown":
-            from .markdown import find_markdown_prose
-
-            return TextDocument(path, encoding, find_markdown_prose)
+        case "markdown" | "subtitles":
+            return TextDocument(path, encoding, prose_finder(kind))
         case "docx":
             from .word import WordDocument
 
             return WordDocument(path)
-        case "subtitles":
-            return TextDocument(path, encoding, find_subtitle_prose)
         case "task":
             return SharedTaskDocument(path, encoding)
         case None if path.suffix.lower() in NEEDS_CONVERTING:

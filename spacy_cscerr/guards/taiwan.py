@@ -9,7 +9,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from ..text.once import once
-from ..text.pinyin import SOUND_KINDS, compare_sounds
+from ..text.pinyin import sound_likeness, syllable_of
 from ..text.script import convert_words, fold_script
 from ..text.segments import word_at
 
@@ -44,7 +44,7 @@ def localize(written: str, start: int, end: int, suggestion: str) -> str | None:
         if len(local) == len(mended) and local.startswith(before) and local.endswith(after):
             options.insert(0, local[len(before) : len(before) + len(suggestion)])
         # Taiwan uses some of the mainland's words too, such as 支持; a typo's sound tells which.
-        best = min(options, key=lambda option: _distance(written[start:end], option))
+        best = max(options, key=lambda option: _likeness(written[start:end], option))
         is_typo = len(word_at(fold_script(before + written[start:end] + after), len(before))) == 1
         return best if best != suggestion or is_typo else None
     return suggestion
@@ -73,8 +73,9 @@ def _is_mainland_word(word: str) -> bool:
     return _is_entry(folded, lambda w: convert_words(w, "s2twp") != convert_words(w, "s2tw"))
 
 
-def _distance(written: str, suggestion: str) -> int:
-    return sum(SOUND_KINDS.index(kind) for kind in map(compare_sounds, written, suggestion))
+def _likeness(written: str, suggestion: str) -> float:
+    pairs = zip(written, suggestion, strict=True)
+    return sum(sound_likeness([syllable_of(a)], [syllable_of(b)]) for a, b in pairs)
 
 
 def _form_in(written: str, char: str) -> str:

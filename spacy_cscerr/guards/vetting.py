@@ -13,8 +13,9 @@ from ..text.numerals import changes_quantity, find_capital_sums
 from ..text.ranges import Ranges
 from ..text.script import fold_script, leaning_at, script_leaning
 from ..text.segments import word_at
+from ..text.terms import Terms
 from ..text.variants import is_variant
-from ..types import TextError
+from ..types import SELECTION, SPELLING, Errors, Task, TextError
 from .languages import Foreign, Languages, find_foreign
 from .mentions import is_in_label, is_mention
 from .taiwan import is_taiwan_word_at, localize
@@ -32,8 +33,6 @@ _SURNAMES = (
     "沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原栗燕楚鄢劳谌奚皮粟冼蔺楼"
 )
 
-Errors = list[list[TextError]]  # for each text
-
 
 def vet_findings(texts: Sequence[str], found: Errors) -> Errors:
     """What stands of a model's errors."""
@@ -43,6 +42,13 @@ def vet_findings(texts: Sequence[str], found: Errors) -> Errors:
 def vet_replacements(texts: Sequence[str], found: Errors) -> Errors:
     """What stands of the user's own wrong forms, which are trusted wherever they are prose."""
     return _vet(texts, found, _Context.vet_place)
+
+
+def apply_terms(texts: Sequence[str], found: Errors, terms: Terms, task: Task) -> Errors:
+    """What a model `found`, with the user's own terms taken in as errors of `task`."""
+    label = SPELLING if task == "spelling" else SELECTION
+    listed = vet_replacements(texts, [terms.find(text, label) for text in texts])
+    return list(map(terms.merge, texts, found, listed))
 
 
 def _vet(

@@ -1,1 +1,1 @@
-"""Networks joined to text on one side and error records on the other, as Thinc models."""
+"""The PyTorch side of the default models: their losses, calibration, export and Thinc wrapper."""

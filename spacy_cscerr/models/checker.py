@@ -10,13 +10,12 @@ import torch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
 from torch import Tensor, nn
 
-from ..types import Task, TextError
-from .weights import Weights
+from ..runtime.weights import Weights
+from ..types import Errors, Task, TextError
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-Errors = list[list[TextError]]  # for each document
 GetGold = Callable[[], Iterable[tuple["Doc", list[TextError]]]]
 
 
@@ -52,6 +51,10 @@ class Checker(nn.Module, ABC):
 
     @abstractmethod
     def set_weights(self, weights: Weights) -> None: ...
+
+    def export(self) -> Weights:
+        """All that gets saved."""
+        return self.get_weights()
 
     def weights_changed(self) -> None:
         """Called after each optimizer step, to drop whatever was derived from the parameters."""
@@ -102,7 +105,7 @@ def _convert_outputs(model: Model, inputs_and_output: tuple[Any, Any], is_train:
 
 
 def _serialize(checker: Checker) -> bytes:
-    return checker.get_weights().to_bytes()
+    return checker.export().to_bytes()
 
 
 def _deserialize(checker: Checker, data: bytes, device: torch.device) -> Checker:

@@ -1,26 +1,16 @@
 """The default grammar model."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
 from torch import Tensor
 from torch.nn import functional as F
 
-from ..nn.encoder import States
+from ..detection.batches import Batch
+from ..detection.grammar.phrases import first_inputs, gold_phrases, next_inputs, prefixes
+from ..detection.grammar.tags import INSIDE, PRETRAINED_AS, SPAN_LABELS, encode_tags
 from ..nn.taggers import PhraseTagger
 from ..text.vocab import N_SPECIAL, PAD
-from ..types import MISSING, SELECTION, Passage
-from .batches import Batch
-from .checker import Errors
-from .diagnosis import Diagnosis
-from .grammar_judges import fit_grammar_judges
-from .grammar_tags import INSIDE, PRETRAINED_AS, SPAN_LABELS, encode_tags
-from .judge import ODDS, Judge
+from ..types import MISSING, SELECTION, Errors, States
 from .lattice import LatticeChecker
-from .phrases import first_inputs, gold_phrases, next_inputs, prefixes
-from .runners import Runner
-from .span_clues import CONTEXT
 
 TAG_WEIGHT = 1.5
 SUGGESTION_WEIGHT = 0.3
@@ -32,21 +22,6 @@ class LatticeGrammar(LatticeChecker):
     task = "grammar"
     network_class = PhraseTagger
     tags = PRETRAINED_AS
-    plain_judges = {"span": Judge({ODDS: 1.0, CONTEXT: 1.0}), "edit": Judge({ODDS: 1.0}, bar=0.8)}
-
-    def inputs(self, batch: Batch) -> tuple[Any, ...]:
-        return *batch.inputs, batch.mark_repeats()
-
-    def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
-        return self.diagnose(batch, run).errors(self.judges, threshold)
-
-    def diagnose(self, batch: Batch, run: Runner) -> Diagnosis:
-        return Diagnosis(batch, run, *run("forward", *self.inputs(batch)))
-
-    def fit_judges(
-        self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
-    ) -> dict[str, Judge]:
-        return fit_grammar_judges(self, sets, text)
 
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
         targets, counted = encode_tags(batch, gold)

@@ -1,10 +1,9 @@
-"""What the two default models share: their weights, their runners and their batching."""
+"""What the two default models share: their weights, and how they train."""
 
 import logging
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,20 +13,27 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..detection.batches import Batch
+from ..detection.detector import Detector
+from ..detection.engine import find_errors
 from ..errors import ModelError
-from ..guards.vetting import vet_findings
 from ..nn.adversary import adversarial_loss
-from ..nn.encoder import Sizes, States
+from ..nn.encoder import Sizes
 from ..nn.taggers import Tagger
+from ..runtime.folders import (
+    ENCODER,
+    read_bundled,
+    read_network,
+    split_tables,
+    vocabulary_of,
+    with_statistics,
+)
+from ..runtime.weights import Weights
 from ..text.vocab import PAD, Vocabulary
-from ..text.windows import Window, split_windows
-from ..types import Passage, TextError
-from .batches import Batch, group_by_length
-from .checker import Checker, Errors, GetGold
-from .folders import ENCODER, read_bundled, read_network, split_tables, vocabulary_of
-from .judge import Judge, Sample, join_samples
-from .runners import Int8Runner, Runner, TorchRunner
-from .weights import Weights
+from ..types import Errors, States
+from .checker import Checker, GetGold
+from .labels import labelled_batches
+from .torch_runner import TorchRunner
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -40,8 +46,6 @@ CLOZE_WEIGHT = 0.1
 CLOZE_STRIDE = 4  # predicting every character would add a fifth to the cost of a step
 NORMALISER_WEIGHT = 0.05
 
-Sampler = Callable[[Batch, Runner, Errors], Sample | None]
-
 
 class LatticeChecker(Checker):
     """A fine-tuned copy of the pretrained encoder; the bundled one unless given other weights.
@@ -52,7 +56,6 @@ class LatticeChecker(Checker):
 
     network_class: type[Tagger]
     tags: tuple[str | None, ...]  # the pretrained tag that each of ours starts as
-    plain_judges: dict[str, Judge]  # those of a model that isn't calibrated
 
     def __init__(self, **sizes: int) -> None:
         super().__init__()
@@ -63,22 +66,8 @@ class LatticeChecker(Checker):
         self._network: Any = None
 
     @abstractmethod
-    def decode(self, batch: Batch, run: Runner, threshold: float) -> Errors:
-        """The errors of each window."""
-
-    @abstractmethod
-    def fit_judges(
-        self, sets: Sequence[Sequence[Passage]], text: Sequence[str]
-    ) -> dict[str, Judge]:
-        """New `judges`, given the arguments of `calibrate`."""
-
-    @abstractmethod
     def batch_loss(self, batch: Batch, gold: Errors, tags: Tensor, states: States) -> Tensor:
         """The loss summed over positions, given each window's errors as positions in it."""
-
-    def inputs(self, batch: Batch) -> tuple[Any, ...]:
-        """The arguments of the network's `forward`."""
-        return batch.inputs
 
     def get_weights(self) -> Weights:
         if self._is_network_newer:
@@ -87,16 +76,24 @@ class LatticeChecker(Checker):
             self._is_network_newer = False
         return self._stored
 
+    def export(self) -> Weights:
+        """The weights with the graphs that run them on a CPU."""
+        if not (weights := self.get_weights()).graphs:
+            from .export import export_graphs  # the onnx package is slow to import
+
+            self._weights = weights = export_graphs(self.build_network, weights)
+        return weights
+
     def set_weights(self, weights: Weights) -> None:
         if weights.meta.get("task") != self.task or "sizes" not in weights.meta:
             raise ModelError(f"These weights aren't those of a lattice model for {self.task}.")
         self._check_sizes(weights)
-        self._weights, self._network, self._is_network_newer = weights, None, False
-        self._forget("vocabulary", "runner", "judges")
+        self._weights, self._network, self._is_network_newer = with_statistics(weights), None, False
+        self._forget("vocabulary", "detector")
 
     def weights_changed(self) -> None:
         self._is_network_newer = self._network is not None
-        self._forget("runner")
+        self._forget("detector")
 
     def initialize(self, get_gold: GetGold, encoder: Path | None) -> None:
         if encoder is None:
@@ -134,50 +131,14 @@ class LatticeChecker(Checker):
         return vocabulary_of(self._stored)
 
     @cached_property
-    def runner(self) -> Runner:
+    def detector(self) -> Detector:
         if self.device.type == "cpu":
-            return Int8Runner(self.build_network, self.get_weights())
-        return TorchRunner(self.network)
-
-    @cached_property
-    def judges(self) -> dict[str, Judge]:
-        stored = self._stored.meta.get("judges", {})
-        return self.plain_judges | {name: Judge(**values) for name, values in stored.items()}
-
-    def calibrate(self, sets: Sequence[Sequence[Passage]], text: Sequence[str] = ()) -> None:
-        """Fit the judges to sets of passages that training hasn't seen, and to correct text."""
-        fitted = self.judges | self.fit_judges(sets, text)
-        judges = {name: asdict(judge) for name, judge in fitted.items()}
-        self._weights = self.get_weights() | Weights({}, {"judges": judges})
-        self._forget("judges")
-
-    def samples(self, sample: Sampler, sets: Iterable[Sequence[Passage]]) -> list[Sample]:
-        """What `sample` finds in each set, given batches and their windows' errors."""
-        found = []
-        for passages in sets:
-            gold, run = [passage.errors for passage in passages], self.runner
-            batches = labelled_batches(passages, gold, self.vocabulary, run.batch_positions)
-            parts = [sample(batch, run, errors) for batch, errors in batches]
-            if any(parts):
-                found.append(join_samples([part for part in parts if part]))
-        return found
+            return Detector(self.export())
+        return Detector(self._stored, TorchRunner(self.network))
 
     def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
         texts = [doc.text for doc in docs]
-        owners, windows = _windows_of(texts)
-        found: Errors = [[] for _ in docs]
-        if not windows:
-            return found
-        run, vocabulary = self.runner, self.vocabulary
-        groups = list(group_by_length([len(w.text) for w in windows], run.batch_positions))
-
-        def check(group: list[int]) -> Errors:
-            return self.decode(Batch([windows[i] for i in group], vocabulary), run, threshold)
-
-        for group, results in zip(groups, _map(check, groups, run.n_threads), strict=True):
-            for i, errors in zip(group, results, strict=True):
-                found[owners[i]] += errors
-        return vet_findings(texts, [sorted(errors) for errors in found])
+        return find_errors(texts, {self.detector: threshold}, torch.get_num_threads())
 
     def training_network(self, dropout: float) -> Any:
         # oneDNN keeps 1,024 kernels and their buffers: gigabytes, when each batch has a new shape.
@@ -201,7 +162,7 @@ class LatticeChecker(Checker):
 
     def loss_share(self, batch: Batch, gold: Errors, n_positions: int) -> Tensor:
         with cpu_autocast():
-            tags, *states = self.network(*map(self.tensor, self.inputs(batch)))
+            tags, *states = self.network(*map(self.tensor, batch.inputs_for(self.task)))
             return self.batch_loss(batch, gold, tags.float(), States(*states)) / n_positions
 
     def tensor(self, array: Any) -> Tensor:
@@ -239,42 +200,7 @@ class LatticeChecker(Checker):
             vars(self).pop(name, None)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "runner"}
-
-
-def _windows_of(texts: Iterable[str]) -> tuple[list[int], list[Window]]:
-    """Each window's document, and the windows."""
-    split = [split_windows(text) for text in texts]
-    owners = [i for i, windows in enumerate(split) for _ in windows]
-    return owners, [window for windows in split for window in windows]
-
-
-def labelled_batches(
-    docs: Sequence["Doc"] | Sequence[Passage], gold: Errors, vocabulary: Vocabulary, size: int
-) -> Iterator[tuple[Batch, Errors]]:
-    """Batches of about `size` positions, each with the errors of its windows."""
-    owners, windows = _windows_of(doc.text for doc in docs)
-    for group in group_by_length([len(window.text) for window in windows], size):
-        batch = Batch([windows[i] for i in group], vocabulary)
-        yield batch, [errors_in(windows[i], gold[owners[i]]) for i in group]
-
-
-def errors_in(window: Window, errors: list[TextError]) -> list[TextError]:
-    """The gold errors of a window as its model sees them: positions, and Simplified script."""
-    local = []
-    for error in errors:
-        if positions := window.positions(error.start_char, error.end_char):
-            suggestions = [window.simplify(*positions, text) for text in error.suggestions[:1]]
-            local.append(TextError(*positions, error.label, suggestions=suggestions))
-    return local
-
-
-def _map(function: Any, items: list[Any], n_threads: int) -> Iterator[Any]:
-    if min(n_threads, len(items)) == 1:
-        yield from map(function, items)
-        return
-    with ThreadPoolExecutor(n_threads) as pool:
-        yield from pool.map(function, items)
+        return {name: value for name, value in vars(self).items() if name != "detector"}
 
 
 def cpu_autocast() -> torch.autocast:

@@ -1,12 +1,12 @@
 """The lattice Bi-LSTM encoder that both default models fine-tune."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from ..types import States
 from .layers import Linear, ResidualLSTM, mlp
 
 N_WORD_LENGTHS = 3
@@ -29,17 +29,6 @@ class Sizes:
     @property
     def fused_width(self) -> int:
         return self.char_width + self.pinyin_width
-
-
-class States(NamedTuple):
-    """What the encoder knows at each position, each (steps, batch, width)."""
-
-    hidden: Tensor  # has seen everything
-    expected: Tensor  # the character that the two sides predict
-    written: Tensor  # the character that is there
-    left: Tensor  # the text before the position
-    onward: Tensor  # the text from the position on
-    fit: Tensor  # of width 1: about log p(the character that is there), given the two sides
 
 
 def _table(n_rows: int, width: int) -> nn.Parameter:

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .encoder import Encoder, Sizes, States
+from ..types import States
+from .encoder import Encoder, Sizes
 from .layers import Linear, mlp
 
 N_REPEAT_MARKS = 8
@@ -13,6 +14,13 @@ REPEAT_GAIN = 10.0  # lets so rare a feature be learnt within a short fine-tunin
 
 class Tagger(nn.Module):
     """Tags each position, and names the right character for a wrong one."""
+
+    # What prediction calls, with the types of the arguments.
+    methods = {
+        "forward": "int64 int64 int64 float32 int32",
+        "replace": "float32 float32 float32",
+        "fit": "float32 int64",
+    }
 
     def __init__(self, sizes: Sizes, n_tags: int) -> None:
         super().__init__()
@@ -54,6 +62,13 @@ class GapTagger(Tagger):
 
 class PhraseTagger(GapTagger):
     """Also sees doubled text, and goes on from the first character of a suggestion to its end."""
+
+    methods = {
+        "forward": Tagger.methods["forward"] + " float32",
+        "replace": Tagger.methods["replace"],
+        "insert": "float32 float32 float32",
+        "extend": "float32 float32 float32 float32 int64",
+    }
 
     def __init__(self, sizes: Sizes, n_tags: int) -> None:
         super().__init__(sizes, n_tags)

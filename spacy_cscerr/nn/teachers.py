@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .encoder import Encoder, Sizes, States
+from ..types import States
+from .encoder import Encoder, Sizes
 
 BLIND_SHARE = 0.25  # of the rows in training; with the lattice's answer always there, BERT idles
 FEATURE_GAIN = 0.1  # BERT's character vectors are far shorter than the lattice's states

@@ -3,16 +3,14 @@
 import json
 import lzma
 import zipfile
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
-from math import log
 from pathlib import Path
 
 from ..errors import InputError
 from ..text.once import once
+from ..text.word_pairs import WordPairs
 from .sounds import Sounds
-from .word_pairs import WordPairs
 
 FORMAT_VERSION = 1
 BUNDLED_PATH = Path(__file__).with_name("error_tables.zip")
@@ -63,10 +61,6 @@ class ErrorTables:
     @cached_property
     def n_words(self) -> int:
         return max(1, sum(self.word_counts.values()))
-
-    def log_probability(self, words: Iterable[str]) -> float:
-        """Of the words, each taken alone."""
-        return sum(log((self.word_counts.get(word, 0) + 1) / self.n_words) for word in words)
 
     def clash(self, first: str, second: str, expected: float) -> bool:
         """Whether two words never meet, though chance would join them `expected` times or more."""

@@ -1,6 +1,5 @@
 """The spaCy components."""
 
-from .grammar_diagnoser import GrammarDiagnoser
-from .spelling_detector import SpellingDetector
+from .components import GrammarDiagnoser, SpellingDetector
 
 __all__ = ["GrammarDiagnoser", "SpellingDetector"]

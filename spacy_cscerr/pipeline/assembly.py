@@ -7,9 +7,9 @@ import spacy
 from spacy.language import Language
 
 from ..errors import ModelError
-from ..models.folders import same_tables, write_networks
 from ..models.lattice import LatticeChecker
-from ..models.weights import Weights
+from ..runtime.folders import same_tables, write_networks
+from ..runtime.weights import Weights
 from .loading import error_pipes, load_pipeline
 
 
@@ -51,4 +51,6 @@ def bundle_weights(model: str, folder: Path) -> None:
     checkers = {task: pipe.checker for task, pipe in error_pipes(load_pipeline(model)).items()}
     if len(checkers) < 2 or not all(isinstance(c, LatticeChecker) for c in checkers.values()):
         raise ModelError(f"{model} needs both components, with the default architectures.")
-    write_networks(folder, {task: checker.get_weights() for task, checker in checkers.items()})
+    for checker in checkers.values():
+        checker.set_weights(checker.get_weights().compact())
+    write_networks(folder, {task: checker.export() for task, checker in checkers.items()})

@@ -15,13 +15,12 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..errors import ModelError
-from ..guards.vetting import vet_replacements
-from ..models import architectures  # noqa: F401  (registers the default models)
-from ..models.checker import Checker, Errors, unwrap
+from ..guards.vetting import apply_terms
+from ..models.checker import Checker, unwrap
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
 from ..tokens.annotate import get_gold_errors, set_errors
-from ..types import SELECTION, SPELLING, Task
-from .term_settings import IgnoreSetting, ReplacementsSetting, TermSettings
+from ..types import Errors, IgnoreSetting, ReplacementsSetting, Task
+from .term_settings import TermSettings
 
 SETTINGS = "settings.json"
 
@@ -84,12 +83,7 @@ class ErrorPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> Errors:
         docs, terms = list(docs), self.term_settings.terms
         found = self.checker.predict(docs, self.threshold)
-        if not terms:
-            return found
-        label = SPELLING if self.task == "spelling" else SELECTION
-        texts = [doc.text for doc in docs]
-        listed = vet_replacements(texts, [terms.find(text, label) for text in texts])
-        return list(map(terms.merge, texts, found, listed))
+        return apply_terms([doc.text for doc in docs], found, terms, self.task) if terms else found
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
         for doc, errors in zip(docs, scores, strict=True):

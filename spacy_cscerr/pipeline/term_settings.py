@@ -1,17 +1,12 @@
 """A component's `ignore` and `replacements`: as its config gives them, and as they are saved."""
 
-from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import Any
 
 from thinc.api import Config
 
-from ..errors import ModelError
-from ..text.term_files import read_ignore, read_replacements
+from ..text.term_files import as_ignore, as_replacements
 from ..text.terms import Terms
-
-IgnoreSetting = list[str] | str | None
-ReplacementsSetting = dict[str, str] | list[list[str]] | str | None
+from ..types import IgnoreSetting, ReplacementsSetting
 
 
 class TermSettings:
@@ -26,7 +21,7 @@ class TermSettings:
     def terms(self) -> Terms:
         if self._terms is None:
             ignore, replacements = self._values["ignore"], self._values["replacements"]
-            self._terms = Terms(_as_ignore(ignore), _as_replacements(replacements))
+            self._terms = Terms(as_ignore(ignore), as_replacements(replacements))
         return self._terms
 
     @terms.setter
@@ -35,7 +30,7 @@ class TermSettings:
         self._terms = terms
 
     def set(self, name: str, value: Any) -> None:
-        self._values[name] = _as_ignore(value) if name == "ignore" else _as_replacements(value)
+        self._values[name] = as_ignore(value) if name == "ignore" else as_replacements(value)
         self._terms = None
 
     def to_json(self) -> dict[str, Any]:
@@ -55,24 +50,3 @@ def _through_config_file(setting: Any) -> Any:
     """A setting as `spacy.load` reads it back, which garbles `$`, and `=` in a key."""
     written = Config({"component": {"setting": setting}}).to_str(interpolate=False)
     return Config().from_str(written, interpolate=False).interpolate()["component"]["setting"]
-
-
-def _as_ignore(value: Iterable[str] | str | PathLike[str] | None) -> list[str]:
-    if isinstance(value, str | PathLike):
-        return read_ignore(str(value))
-    terms = list(value or ())
-    if not all(isinstance(term, str) for term in terms):
-        raise ModelError("ignore must be a list of strings, or a file's path.")
-    return terms
-
-
-def _as_replacements(value: Any) -> dict[str, str]:
-    if isinstance(value, str | PathLike):
-        return read_replacements(str(value))
-    pairs = list(value.items() if isinstance(value, Mapping) else value or ())
-    for pair in pairs:
-        match pair:
-            case (str(wrong), str()) if wrong.strip():
-                continue
-        raise ModelError(f"replacements must pair a wrong form with its right one, not {pair!r}.")
-    return dict(pairs)

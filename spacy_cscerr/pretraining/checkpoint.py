@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from ..models.weights import Weights
+from ..runtime.weights import Weights
 from .settings import Progress
 from .trainer import Trainer
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.batches import Batch
-from ..models.grammar_tags import INSIDE, encode_tags
+from ..detection.batches import Batch
+from ..detection.grammar.tags import INSIDE, encode_tags
 from ..models.lattice import PRETRAINED_TAGS
 from ..text.vocab import N_SPECIAL, PAD, Vocabulary
 from ..text.windows import Window

@@ -5,9 +5,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..models.lattice import NORMALISER_WEIGHT
-from ..nn.encoder import States
 from ..nn.taggers import GapTagger
 from ..text.vocab import PAD
+from ..types import States
 from .examples import Example
 
 LOSS_WEIGHTS = {"spelling": 3.0, "grammar": 1.5, "replace": 1.0, "insert": 0.5, "cloze": 0.25}

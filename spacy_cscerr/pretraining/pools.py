@@ -12,7 +12,7 @@ from typing import Any
 
 from torch.utils.data import DataLoader, Dataset
 
-from ..models.batches import group_by_length
+from ..detection.batches import group_by_length
 from ..noise import ErrorGenerator, ErrorTables
 from ..text.vocab import STOPS, Vocabulary
 from ..types import Passage

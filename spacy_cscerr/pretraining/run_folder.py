@@ -9,12 +9,12 @@ from tqdm import tqdm
 
 from ..corpus.plain_text import find_text_files, stream_passages
 from ..errors import InputError
-from ..models.folders import ENCODER, read_network, vocabulary_of, write_networks
 from ..models.lattice import PRETRAINED_TAGS
-from ..models.weights import Weights
 from ..nn.encoder import Sizes
 from ..nn.taggers import GapTagger
 from ..noise import ErrorTables
+from ..runtime.folders import ENCODER, read_network, vocabulary_of, write_networks
+from ..runtime.weights import Weights
 from .checkpoint import write_atomically
 from .settings import Recipe
 from .text_store import TextStore

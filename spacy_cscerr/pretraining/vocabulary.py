@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from ..models.weights import Weights
 from ..noise import ErrorTables
 from ..noise.building.pair_counts import PairCounts
 from ..noise.words import is_han_word, mask
+from ..runtime.weights import Weights
 from ..text.segments import cut
 from ..text.vocab import ASTRAL, KEY_BASE, N_SPECIAL, WORD_LENGTHS, Vocabulary, fold
 from .text_store import TextStore

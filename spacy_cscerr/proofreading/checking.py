@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from ..documents.document import Document, Section
@@ -12,7 +12,8 @@ from ..errors import InputError
 from ..guards.languages import Foreign, Languages, find_foreign
 from ..guards.mentions import is_mention
 from ..text.merging import without_repeats
-from .settling import Errors
+from ..types import Errors, TextError
+from .finder import Finder
 
 BATCH_CHARACTERS = 50_000
 MIN_LENGTH = 10  # that anything counts as, which bounds a batch of empty or bad records
@@ -66,6 +67,15 @@ def check_documents(
             _record(part, [next(results) for _ in part.pieces], foreign)
         yield from (step for step in batch if not isinstance(step, _Part))
         on_progress(sum(part.n_bytes for part in parts))
+
+
+def check_strings(documents: Iterable[Document], finder: Finder) -> Iterator[list[TextError]]:
+    """The errors of documents that are one section each. A problem is raised in its turn."""
+    for outcome in check_documents(documents, partial(map, finder)):
+        if isinstance(outcome, Problem):
+            raise outcome.cause
+        if isinstance(outcome, Section):
+            yield outcome.errors
 
 
 def _record(part: _Part, found: Errors, foreign: list[Foreign]) -> None:

@@ -1,4 +1,4 @@
-"""Texts in, errors out: the pipeline as the command's options set it up."""
+"""Texts in, errors out: the engine or a pipeline, as a caller's options set it up."""
 
 import multiprocessing
 import os
@@ -13,17 +13,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ..detection.engine import bundled_detector, find_errors
 from ..errors import CscerrError, ModelError
+from ..guards.vetting import apply_terms
 from ..text.terms import Terms
-from ..types import Task
-from .settling import Errors, settle
+from ..types import THRESHOLDS, Errors, Task
+from .settling import settle
 
-_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but a Doc can't hold it
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no library takes it
 
 
 @dataclass
 class Finder:
-    """Loads its pipeline on first use, so that bad input is refused at once."""
+    """Loads its weights on first use, so that bad input is refused at once.
+
+    Only a `model` takes spaCy: it may have any components.
+    """
 
     model: str | None = None
     only: Task | None = None
@@ -31,6 +36,12 @@ class Finder:
     terms: Terms = field(default_factory=Terms)
     n_threads: int | None = None
     settles: bool = False  # whether to check the corrected text too, until it needs no more
+
+    def __post_init__(self) -> None:
+        if self.only not in (None, *THRESHOLDS):
+            raise ModelError(f'only must be "spelling" or "grammar", not {self.only!r}.')
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise ModelError(f"The threshold must be from 0 to 1, not {self.threshold}.")
 
     @cached_property
     def nlp(self) -> Any:
@@ -62,8 +73,19 @@ class Finder:
     def _find(self, texts: list[str]) -> Errors:
         if not texts:
             return []
-        docs = self.nlp.pipe((_SURROGATE.sub("\ufffd", t) for t in texts), batch_size=len(texts))
-        return [doc._.spelling_errors + doc._.grammar_errors for doc in docs]
+        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        if self.model:
+            docs = self.nlp.pipe(texts, batch_size=len(texts))
+            return [doc._.spelling_errors + doc._.grammar_errors for doc in docs]
+        thresholds = {
+            bundled_detector(task): default if self.threshold is None else self.threshold
+            for task, default in THRESHOLDS.items()
+            if self.only in (None, task)
+        }
+        found = find_errors(texts, thresholds, self.n_threads)
+        return (
+            apply_terms(texts, found, self.terms, self.only or "spelling") if self.terms else found
+        )
 
     def in_processes(self, batches: Iterable[list[str]], jobs: int) -> Iterator[Errors]:
         """The errors of each batch, in order. Only a few batches are read ahead."""

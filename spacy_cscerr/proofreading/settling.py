@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from ..text.edits import apply_edits, choose_edits
 from ..text.ranges import Ranges
-from ..types import TextError
+from ..types import Errors, TextError
 
 MAX_ROUNDS = 4
-
-Errors = list[list[TextError]]  # for each text
 
 
 def settle(texts: list[str], find_errors: Callable[[list[str]], Errors]) -> Errors:

@@ -10,7 +10,6 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
 from ..documents.document import Section
-from ..text.merging import without_repeats
 from ..text.script import script_leaning
 from ..types import TextError
 from .report import Report
@@ -77,8 +76,7 @@ def render(docs: "Doc | Iterable[Doc]", *, lang: str = "en", page: bool = False)
     sheets = []
     for doc in cast("Iterable[Doc]", [docs] if hasattr(docs, "user_data") else docs):
         sheets.append(Sheet(""))
-        errors = without_repeats(doc._.spelling_errors + doc._.grammar_errors)
-        sheets[-1].add(doc.text, errors, lang)
+        sheets[-1].add(doc.text, doc._.findings, lang)
     return Html(_template().render(sheets=sheets, words=wording(lang), page=page))
 
 

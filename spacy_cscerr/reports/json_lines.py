@@ -15,15 +15,9 @@ class JsonReport(Report):
             line, column = section.position(error.start_char)
             record = {
                 "path": section.document.name,
-                "start_char": error.start_char,
-                "end_char": error.end_char,
                 "line": line,
                 "column": column,
-                "label": error.label,
-                "score": error.score,
                 "text": section.text[error.start_char : error.end_char],
-                "suggestions": error.suggestions,
-                "confident": error.confident,
-            }
+            } | error.to_dict()
             encoded = json.dumps(record, ensure_ascii=False)
             self.output.write(_CONTROL.sub(lambda m: f"\\u{ord(m[0]):04x}", encoded) + "\n")

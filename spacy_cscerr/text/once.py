@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from functools import cache, wraps
 from threading import Lock
-from typing import TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+Keys = ParamSpec("Keys")
 Table = TypeVar("Table")
 
 
-def once(build: Callable[[], Table]) -> Callable[[], Table]:
-    cached, building = cache(build), Lock()
+def once(build: Callable[Keys, Table]) -> Callable[Keys, Table]:
+    cached: Any = cache(build)
+    building = Lock()
 
     @wraps(build)
-    def get() -> Table:
+    def get(*args: Keys.args, **kwargs: Keys.kwargs) -> Table:
         with building:
-            return cached()
+            return cached(*args, **kwargs)
 
     return get

@@ -2,14 +2,18 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from .decode import read_text
 from .script import is_han
 from .term_headers import could_be_header, named_columns
+from .terms import Terms
 
 # The first of these that a line has separates its columns, so a term may hold the later ones.
 _SEPARATORS = ("\t", "→", "=>", "->", ",", ";", "，", "；", "、", "|", "=")
@@ -132,3 +136,34 @@ def _cells(line: str, separator: str | None = None) -> list[str]:
     else:
         cells = line.split(separator) if separator else [line]
     return [cell.strip() for cell in cells]
+
+
+def as_ignore(value: Iterable[str] | str | PathLike[str] | None) -> list[str]:
+    if isinstance(value, str | PathLike):
+        return read_ignore(str(value))
+    terms = list(value or ())
+    if not all(isinstance(term, str) for term in terms):
+        raise ModelError("ignore must be a list of strings, or a file's path.")
+    return terms
+
+
+def as_replacements(value: Any) -> dict[str, str]:
+    if isinstance(value, str | PathLike):
+        return read_replacements(str(value))
+    pairs = list(value.items() if isinstance(value, Mapping) else value or ())
+    for pair in pairs:
+        match pair:
+            case (str(wrong), str()) if wrong.strip():
+                continue
+        raise ModelError(f"replacements must pair a wrong form with its right one, not {pair!r}.")
+    return dict(pairs)
+
+
+def terms_of(ignore: Any, replacements: Any) -> Terms:
+    """From lists or paths. Equal terms are indexed once, however many calls give them."""
+    return _indexed(tuple(as_ignore(ignore)), tuple(as_replacements(replacements).items()))
+
+
+@lru_cache(maxsize=4)
+def _indexed(ignore: tuple[str, ...], pairs: tuple[tuple[str, str], ...]) -> Terms:
+    return Terms(ignore, dict(pairs))

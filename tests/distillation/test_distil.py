@@ -10,12 +10,12 @@ from spacy_cscerr.corpus.stream import Source
 from spacy_cscerr.distillation.bert import attach_bert
 from spacy_cscerr.distillation.lessons import Lesson
 from spacy_cscerr.distillation.stage import read_stage
-from spacy_cscerr.models.folders import ENCODER, read_network
 from spacy_cscerr.models.grammar import LatticeGrammar
-from spacy_cscerr.models.lattice import labelled_batches
+from spacy_cscerr.models.labels import labelled_batches
 from spacy_cscerr.models.spelling import LatticeSpelling
 from spacy_cscerr.nn.teachers import Committee
 from spacy_cscerr.noise import ErrorGenerator
+from spacy_cscerr.runtime.folders import ENCODER, read_network
 from spacy_cscerr.types import Passage
 
 TEXTS = ["我们今天去医院检查身体。", "这些学生每个星期在图书馆认真地看书，给家里人写信。"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from spacy_cscerr.models.typos import Typo, reconcile
+from spacy_cscerr.detection.spelling.rereading import Typo, reconcile
 from spacy_cscerr.text.literals import mask_literals
 
 

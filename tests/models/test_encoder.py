@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from spacy_cscerr.models.batches import Batch
-from spacy_cscerr.models.folders import ENCODER, read_network
-from spacy_cscerr.models.runners import TorchRunner
-from spacy_cscerr.models.weights import Weights
+from spacy_cscerr.detection.batches import Batch
+from spacy_cscerr.models.torch_runner import TorchRunner
 from spacy_cscerr.nn.encoder import Sizes
 from spacy_cscerr.nn.taggers import GapTagger
+from spacy_cscerr.runtime.folders import ENCODER, read_network
+from spacy_cscerr.runtime.weights import Weights
 from spacy_cscerr.text.vocab import Vocabulary
 from spacy_cscerr.text.windows import Window
 

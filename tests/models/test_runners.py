@@ -7,9 +7,9 @@ import spacy
 import torch
 
 from spacy_cscerr.corpus.catalog import read_corpus
-from spacy_cscerr.models.batches import Batch
-from spacy_cscerr.models.probabilities import sigmoid
-from spacy_cscerr.models.runners import TorchRunner
+from spacy_cscerr.detection.batches import Batch
+from spacy_cscerr.detection.probabilities import sigmoid
+from spacy_cscerr.models.torch_runner import TorchRunner
 from spacy_cscerr.pipeline.loading import load_pipeline
 from spacy_cscerr.text.windows import split_windows
 

@@ -3,8 +3,8 @@ import pytest
 
 from spacy_cscerr import ModelError
 from spacy_cscerr.models import weights as weights_module
-from spacy_cscerr.models.folders import read_bundled, write_networks
-from spacy_cscerr.models.weights import Weights
+from spacy_cscerr.runtime.folders import read_bundled, write_networks
+from spacy_cscerr.runtime.weights import Weights
 
 MATRIX = np.random.default_rng(0).normal(size=(32, 8)).astype(np.float32)
 

@@ -8,8 +8,8 @@ import torch
 from spacy.cli.train import train
 from spacy.tokens import Doc
 
+from spacy_cscerr.baselines.docbin import write_tagged
 from spacy_cscerr.corpus.annotation import annotated, typos
-from spacy_cscerr.corpus.docbin import write_tagged
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.types import Passage, TextError
 

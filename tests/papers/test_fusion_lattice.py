@@ -8,13 +8,12 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
+from spacy_cscerr.baselines.lexicon import Lexicon
+from spacy_cscerr.baselines.sound_kinds import score_by_kind, sound_kinds
 from spacy_cscerr.cli.evaluate_sounds import evaluate_sounds
 from spacy_cscerr.corpus.annotation import annotated, typo, typos
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.errors import InputError, ModelError
-from spacy_cscerr.metrics.sound_kinds import score_by_kind
-from spacy_cscerr.text.lexicon import Lexicon
-from spacy_cscerr.text.pinyin import sound_kinds
 from spacy_cscerr.text.script import is_han
 
 MODEL = "components.spelling_detector.model"

@@ -9,9 +9,9 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from spacy_cscerr.nn.crf import CRF
-from spacy_cscerr.nn.fusion_lattice import FusionLattice, FusionLatticeShape
-from spacy_cscerr.nn.window_bilstm import WindowBiLSTM, WindowBiLSTMShape
+from spacy_cscerr.baselines.nn.crf import CRF
+from spacy_cscerr.baselines.nn.fusion_lattice import FusionLattice, FusionLatticeShape
+from spacy_cscerr.baselines.nn.window_bilstm import WindowBiLSTM, WindowBiLSTMShape
 
 TRANSCRIPTION = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "lattice_batching.py")
 N_IDS = 9

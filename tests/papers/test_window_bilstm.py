@@ -8,9 +8,9 @@ import spacy
 import torch
 from spacy.tokens import Doc
 
+from spacy_cscerr.baselines.docbin import build_tagged_doc_reader_v1, write_tagged
+from spacy_cscerr.baselines.tagger import EitherScriptTokenizer, load_tagger
 from spacy_cscerr.cli.add_tagger import add_tagger
-from spacy_cscerr.corpus.docbin import build_tagged_doc_reader_v1, write_tagged
-from spacy_cscerr.corpus.tagger import EitherScriptTokenizer, load_tagger
 from spacy_cscerr.errors import InputError, ModelError
 from spacy_cscerr.text.vocab import BOS, EOS, UNK
 from spacy_cscerr.tokens.annotate import get_errors

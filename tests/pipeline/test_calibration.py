@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from spacy_cscerr.cli.main import app
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.corpus.stream import make_example
-from spacy_cscerr.models.weights import Weights
+from spacy_cscerr.runtime.weights import Weights
 from spacy_cscerr.types import Passage, TextError
 
 ROOT = Path(__file__).parents[2]

@@ -5,9 +5,9 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_cscerr.models import lattice
-from spacy_cscerr.models.folders import BUNDLED
 from spacy_cscerr.pipeline.assembly import assemble_pipeline, bundle_weights
 from spacy_cscerr.pipeline.loading import load_pipeline
+from spacy_cscerr.runtime.folders import BUNDLED
 
 TEXT = "晚上交洁的月光照在湖面上。他们都很喜这部电影。"
 

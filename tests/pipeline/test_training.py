@@ -10,7 +10,7 @@ from torch import nn
 
 from spacy_cscerr import InputError, TextError
 from spacy_cscerr.corpus.stream import make_example, mix_passages
-from spacy_cscerr.models.folders import is_table
+from spacy_cscerr.runtime.folders import is_table
 from spacy_cscerr.tokens.annotate import get_errors, get_gold_errors
 from spacy_cscerr.types import Passage
 

@@ -11,10 +11,10 @@ from spacy_cscerr.cli.error_tables import error_tables
 from spacy_cscerr.cli.prepare_text import prepare_text
 from spacy_cscerr.cli.pretrain import Optimizer, pretrain
 from spacy_cscerr.models import folders
-from spacy_cscerr.models.folders import ENCODER, read_network
 from spacy_cscerr.noise import ErrorTables
 from spacy_cscerr.pretraining import run
 from spacy_cscerr.pretraining.trainer import Trainer
+from spacy_cscerr.runtime.folders import ENCODER, read_network
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 LAYERS = {"tower_width": 32, "tower_depth": 1, "top_width": 32, "top_depth": 1}

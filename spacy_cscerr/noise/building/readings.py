@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
 
+from ...text.pinyin import toneless
 from ...text.script import HAN_END, HAN_START, to_simplified
-from ..sounds import Sounds, toneless
+from ..sounds import Sounds
 from ..words import is_han_word
 
 

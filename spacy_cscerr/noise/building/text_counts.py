@@ -6,7 +6,7 @@ from itertools import count, islice
 
 import numpy as np
 
-from ..word_pairs import WordPairs
+from ...text.word_pairs import WordPairs
 from ..words import BREAK, Words, is_han_word, tag_of
 from .pair_counts import PairCounts
 

@@ -1,0 +1,64 @@
+"""Check strings, without spaCy. The engine is imported on first use."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from typing import Literal
+
+from .errors import InputError
+from .text.edits import apply_edits, choose_edits
+from .types import Task, TextError
+
+TextType = Literal["text", "markdown", "subtitles"]
+Ignore = Iterable[str] | str | PathLike[str] | None
+Replacements = Mapping[str, str] | str | PathLike[str] | None
+
+
+def check(
+    text: str,
+    *,
+    type: TextType = "text",
+    ignore: Ignore = None,
+    replacements: Replacements = None,
+    threshold: float | None = None,
+    only: Task | None = None,
+) -> list[TextError]:
+    """The errors of `text` in text order, each typo once. Threads may call it at the same time.
+
+    Args:
+        type: How to read it. Offsets count in `text`, markup included.
+        ignore: Terms never to flag, or a file's path.
+        replacements: Wrong forms always to flag, with their right ones; or a file's path.
+        threshold: The lowest score to report; by default each task has its own.
+        only: "spelling" or "grammar", at about twice the speed.
+    """
+    [errors] = check_many(
+        [text], type=type, ignore=ignore, replacements=replacements, threshold=threshold, only=only
+    )
+    return errors
+
+
+def check_many(
+    texts: Iterable[str],
+    *,
+    type: TextType = "text",
+    ignore: Ignore = None,
+    replacements: Replacements = None,
+    threshold: float | None = None,
+    only: Task | None = None,
+) -> Iterator[list[TextError]]:
+    """What `check` gives for each text, in order. It reads only a batch ahead."""
+    from .documents.text import StringDocument, prose_finder
+    from .proofreading.checking import check_strings
+    from .proofreading.finder import Finder
+    from .text.term_files import terms_of
+
+    if isinstance(texts, str):
+        raise InputError("check_many takes several texts; for one, call check.")
+    finder = Finder(only=only, threshold=threshold, terms=terms_of(ignore, replacements))
+    find_prose = prose_finder(type)
+    return check_strings((StringDocument(text, find_prose) for text in texts), finder)
+
+
+def correct(text: str, errors: Iterable[TextError]) -> str:
+    """`text` with the confident suggestions among its `errors` applied."""
+    return apply_edits(text, choose_edits(errors))

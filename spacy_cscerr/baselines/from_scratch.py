@@ -1,0 +1,137 @@
+"""What the two papers' models share: tables from the training data, weights, and batching."""
+
+import logging
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from ..detection.batches import group_by_length
+from ..errors import InputError, ModelError
+from ..models.checker import Checker, GetGold
+from ..runtime.weights import Weights
+from ..types import Errors
+from .symbols import Symbols
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+logger = logging.getLogger("spacy")
+
+BATCH_POSITIONS = 4096
+
+Row = TypeVar("Row", bound=Any)
+
+
+class FromScratchChecker(Checker, Generic[Row]):
+    """A model without bundled weights, whose network is built to fit its training data.
+
+    A `Row` is what the network reads of one window. It has that `window`, and a length in steps.
+
+    Args:
+        shape: A dataclass of the settings that saved weights must agree with.
+    """
+
+    architecture: str
+    config_file: str
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        for name, value in asdict(shape).items():
+            if not isinstance(value, bool) and value < 1:
+                raise ModelError(f"{self.architecture} needs {name} to be positive, not {value}.")
+        self.shape = shape
+        self.symbols: dict[str, Symbols] = {}
+        self.network: Any = None
+
+    @abstractmethod
+    def read(self, docs: Sequence["Doc"]) -> list[list[Row]]:
+        """The rows of each document."""
+
+    @abstractmethod
+    def count_symbols(self, rows: list[Row]) -> dict[str, Symbols]: ...
+
+    @abstractmethod
+    def build_network(self) -> nn.Module:
+        """A random network for `symbols`, with a layer named `dropout`."""
+
+    @abstractmethod
+    def decode(self, rows: list[Row], threshold: float) -> Errors:
+        """The errors of each row."""
+
+    @abstractmethod
+    def batch_loss(self, rows: list[Row], gold: Errors) -> Tensor:
+        """The loss summed over the rows, given the errors of each one's whole document."""
+
+    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+        self._require_weights()
+        found: Errors = [[] for _ in docs]
+        for owners, rows in self._batches(docs):
+            for owner, errors in zip(owners, self.decode(rows, threshold), strict=True):
+                found[owner] += errors
+        return [sorted(errors) for errors in found]
+
+    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+        self._require_weights()
+        self.network.dropout.p = dropout
+        total, n_steps = torch.zeros((), device=self.device, requires_grad=True), 0
+        for owners, rows in self._batches(docs):
+            total = total + self.batch_loss(rows, [gold[owner] for owner in owners])
+            n_steps += sum(map(len, rows))
+        return total / max(1, n_steps)
+
+    def initialize(self, get_gold: GetGold, encoder: Path | None) -> None:
+        if encoder is not None:
+            raise ModelError(f"{self.architecture} starts from scratch; remove `encoder`.")
+        if self.network is not None:
+            logger.info("The %s model keeps its weights", self.task)
+            return
+        rows = [row for rows in self.read([doc for doc, _ in get_gold()]) for row in rows]
+        if not rows:
+            raise InputError(
+                f"{self.architecture} takes its vocabulary from Chinese training examples. Pass "
+                f"them to `nlp.initialize`, or run `spacy train {self.config_file}`."
+            )
+        self.symbols = self.count_symbols(rows)
+        self.network = self.build_network().to(self.device)
+
+    def get_weights(self) -> Weights:
+        meta = {"architecture": self.architecture, "shape": asdict(self.shape)}
+        if self.network is None:
+            return Weights({}, meta)
+        symbols = {name: table.known for name, table in self.symbols.items()}
+        return Weights.from_module(self.network, meta | {"symbols": symbols})
+
+    def set_weights(self, weights: Weights) -> None:
+        if weights.meta.get("architecture") != self.architecture:
+            raise ModelError(f"These weights aren't those of {self.architecture}.")
+        for name, asked in asdict(self.shape).items():
+            if (saved := weights.meta["shape"][name]) != asked:
+                raise ModelError(
+                    f"The {self.task} model's config sets {name} = {asked}, but its weights have "
+                    f"{saved}. Change the setting, or train a new model."
+                )
+        self.symbols = {k: Symbols(known) for k, known in weights.meta.get("symbols", {}).items()}
+        self.network = self.build_network().to(self.device) if self.symbols else None
+        if self.network is not None:
+            weights.load_into(self.network)
+
+    def tensor(self, values: Any) -> Tensor:
+        return torch.as_tensor(values, device=self.device)
+
+    def _batches(self, docs: Sequence["Doc"]) -> Iterator[tuple[list[int], list[Row]]]:
+        """Rows of similar lengths, and the document of each."""
+        owned = [(owner, row) for owner, rows in enumerate(self.read(docs)) for row in rows]
+        for group in group_by_length([len(row) for _, row in owned], BATCH_POSITIONS):
+            yield [owned[i][0] for i in group], [owned[i][1] for i in group]
+
+    def _require_weights(self) -> None:
+        if self.network is None:
+            raise ModelError(
+                f"{self.architecture} has no weights, and none are bundled. Train it with "
+                f"`spacy train {self.config_file}`, then load or source that pipeline."
+            )

@@ -1,0 +1,123 @@
+"""The Bi-LSTM diagnoser as a grammar model."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional as F
+
+from ..detection.grammar.tags import label_of
+from ..errors import ModelError
+from ..models.lattice import cpu_autocast
+from ..text.script import is_han
+from ..text.vocab import BOS, EOS, STOPS
+from ..types import GRAMMAR_LABELS, MISSING, SELECTION, WORD_ORDER, Errors, TextError
+from .from_scratch import FromScratchChecker
+from .nn.window_bilstm import WindowBiLSTM, WindowBiLSTMShape
+from .symbols import Symbols
+from .word_rows import WordRow, read_words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
+    """Labels each word M, R and S/W or not. It suggests nothing.
+
+    Args:
+        positive_weight: The factor on the loss of a word that has the error (equation 6).
+        min_word_count: Words that training meets less often are UNK.
+    """
+
+    task = "grammar"
+    architecture = "spacy_cscerr.WindowBiLSTM.v1"
+    config_file = "configs/paper_bilstm.cfg"
+
+    def __init__(
+        self, shape: WindowBiLSTMShape, positive_weight: float, min_word_count: int
+    ) -> None:
+        super().__init__(shape)
+        if shape.window_size % 2 == 0:
+            raise ModelError("window_size must be odd, so that a word is its window's centre.")
+        if positive_weight <= 0:
+            raise ModelError(f"positive_weight must be above 0, not {positive_weight}.")
+        self.positive_weight, self.min_word_count = positive_weight, min_word_count
+        self.labels = GRAMMAR_LABELS if shape.separate_word_order else GRAMMAR_LABELS[:-1]
+
+    def read(self, docs: Sequence["Doc"]) -> list[list[WordRow]]:
+        return read_words(docs)
+
+    def count_symbols(self, rows: list[WordRow]) -> dict[str, Symbols]:
+        return {
+            "words": Symbols.count((w for row in rows for w in row.words), self.min_word_count),
+            "tags": Symbols.count(tag for row in rows for tag in row.tags),
+        }
+
+    def build_network(self) -> WindowBiLSTM:
+        n_words, n_tags = len(self.symbols["words"]), len(self.symbols["tags"])
+        return WindowBiLSTM(self.shape, n_words, n_tags, len(self.labels))
+
+    def encode(self, rows: list[WordRow]) -> list[Tensor]:
+        """The arguments of the network."""
+        reach = self.shape.window_size // 2
+        tables = (
+            self.symbols["words"].encode_rows([row.words for row in rows]),
+            self.symbols["tags"].encode_rows([row.tags for row in rows]),
+        )
+        margins, symbols = ((reach, reach), (0, 0)), ((BOS, EOS), (0, 0))
+        padded = [np.pad(ids, margins, constant_values=symbols) for ids in tables]
+        return [self.tensor(array) for array in (*padded, [len(row) for row in rows])]
+
+    def decode(self, rows: list[WordRow], threshold: float) -> Errors:
+        scores = self.network(*self.encode(rows)).sigmoid().cpu().numpy()
+        return [
+            [*self.row_errors(row, scores[: len(row), i], threshold)] for i, row in enumerate(rows)
+        ]
+
+    def row_errors(
+        self, row: WordRow, scores: NDArray[Any], threshold: float
+    ) -> Iterator[TextError]:
+        """Errors from the taggers' outputs, (words, taggers). A run scores as its lowest word."""
+        words = row.words
+        is_chinese = np.array([all(map(is_han, word)) for word in words])
+        is_closing = np.array([word in STOPS for word in words]) & np.r_[False, is_chinese[:-1]]
+        is_owned = np.array([start in row.window.own for start in row.bounds[:-1]])
+        for label, column in zip(self.labels, scores.T, strict=True):
+            flagged = (column >= threshold) & is_owned
+            if label == MISSING:
+                for i in np.flatnonzero(flagged & (is_chinese | is_closing)):
+                    yield row.window.error(
+                        row.bounds[i], row.bounds[i], label, column[i], [], False
+                    )
+                continue
+            edges = np.flatnonzero(np.diff(flagged & is_chinese, prepend=False, append=False))
+            for first, end in edges.reshape(-1, 2):
+                is_order = label == SELECTION and WORD_ORDER not in self.labels and end - first > 1
+                span, score = (row.bounds[first], row.bounds[end]), column[first:end].min()
+                yield row.window.error(*span, WORD_ORDER if is_order else label, score, [], False)
+
+    def targets(self, row: WordRow, errors: list[TextError]) -> NDArray[np.float32]:
+        """1 where a word has a tagger's error, (words, taggers)."""
+        targets = np.zeros((len(row), len(self.labels)), np.float32)
+        for error in errors:
+            if positions := row.window.positions(error.start_char, error.end_char):
+                label = label_of(error) if label_of(error) in self.labels else SELECTION
+                end = positions[0] if label == MISSING else positions[1]
+                targets[row.words_at(positions[0], end), self.labels.index(label)] = 1
+        return targets
+
+    def batch_loss(self, rows: list[WordRow], gold: Errors) -> Tensor:
+        with cpu_autocast():
+            logits = self.network(*self.encode(rows))
+        targets, counted = np.zeros((2, *logits.shape), np.float32)
+        for i, (row, errors) in enumerate(zip(rows, gold, strict=True)):
+            targets[: len(row), i], counted[: len(row), i] = self.targets(row, errors), 1
+        return F.binary_cross_entropy_with_logits(
+            logits,
+            self.tensor(targets),
+            self.tensor(counted),
+            reduction="sum",
+            pos_weight=self.tensor(float(self.positive_weight)),
+        )

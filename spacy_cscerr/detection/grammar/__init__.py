@@ -1,0 +1,1 @@
+"""Candidates for missing, redundant, wrongly chosen and misordered words."""

@@ -1,0 +1,64 @@
+"""The components' factories.
+
+spaCy imports this for every pipeline, Chinese or not, so the rest waits until one is added.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from .tokens import extensions  # noqa: F401  (registers the attributes)
+from .types import THRESHOLDS, IgnoreSetting, ReplacementsSetting, Task
+
+
+def _register(name: str, task: Task, assigns: list[str], weights: dict[str, float]) -> Any:
+    def make_component(
+        nlp: Language,
+        name: str,
+        model: Model,
+        threshold: float,
+        scorer: Callable | None,
+        ignore: IgnoreSetting,
+        replacements: ReplacementsSetting,
+    ) -> Any:
+        from .pipeline.components import COMPONENTS
+        from .pipeline.tokenizer import speed_up_tokenizer
+
+        speed_up_tokenizer(nlp)
+        return COMPONENTS[task](
+            nlp.vocab,
+            model,
+            name,
+            threshold=threshold,
+            scorer=scorer,
+            ignore=ignore,
+            replacements=replacements,
+        )
+
+    config = {
+        "threshold": THRESHOLDS[task],
+        "ignore": None,
+        "replacements": None,
+        "model": {"@architectures": f"spacy_cscerr.Lattice{task.title()}.v1"},
+        "scorer": {"@scorers": f"spacy_cscerr.{task.title()}Scorer.v1"},
+    }
+    assigns = ["doc.spans", f"doc._.{task}_errors", *assigns]
+    return Language.factory(
+        name, assigns=assigns, default_config=config, default_score_weights=weights
+    )(make_component)
+
+
+make_spelling_detector = _register(
+    "spelling_detector",
+    "spelling",
+    ["token._.is_error"],
+    {"spelling_char_f": 1.0, "spelling_char_p": 0.0, "spelling_char_r": 0.0, "spelling_fpr": 0.0},
+)
+make_grammar_diagnoser = _register(
+    "grammar_diagnoser",
+    "grammar",
+    [],
+    {"cged_position_f": 1.0, "cged_identification_f": 0.0, "cged_fpr": 0.0},
+)

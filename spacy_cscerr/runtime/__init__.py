@@ -1,0 +1,1 @@
+"""Stored weights, and running their graphs on a CPU. No PyTorch."""
