@@ -21,6 +21,7 @@ _LINES_PER_BATCH = 2000
 class Style(Enum):
     learner = "learner"
     native = "native"
+    editing = "editing"
 
 
 def corrupt(
@@ -48,7 +49,7 @@ def corrupt(
         seed=seed,
         typo_rate=typo_rate,
         grammar_rate=grammar_rate,
-        style="native" if style is Style.native else "learner",
+        style=style.value,
         shapes_only=shapes_only,
     )
     # A tab in the text would read as the separator.

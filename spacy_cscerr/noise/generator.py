@@ -11,17 +11,18 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..types import Passage
+from .candidates import CANDIDATE_KINDS
 from .choice import Choice
 from .draft import Draft
+from .editing import EDITING_KINDS, EDITING_MIXES
 from .kind import ErrorKind
 from .learner import LEARNER_KINDS
 from .native import NATIVE_KINDS
 from .tables import ErrorTables, Weights
-from .typos import TYPO_KINDS
 from .words import COMMA, is_han_word
 
 DEFAULT_TYPO_RATE, DEFAULT_GRAMMAR_RATE = 0.015, 0.005
-_GRAMMAR_KINDS = {"learner": LEARNER_KINDS, "native": NATIVE_KINDS}
+_GRAMMAR_KINDS = {"learner": LEARNER_KINDS, "native": NATIVE_KINDS, "editing": EDITING_KINDS}
 _TRIES_PER_ERROR = 40
 _MAX_CACHED_WORDS = 400_000
 
@@ -60,7 +61,7 @@ class ErrorGenerator:
         seed: Seeds the stream of errors.
         typo_rate: Expected wrong characters per Han character.
         grammar_rate: Expected grammar errors per Han character.
-        style: Whose errors to imitate: learners' or fluent typists'.
+        style: Whose errors to imitate: learners', fluent typists', or those left in edited text.
         shapes_only: Make every typo a look-alike character, as in scanned text.
         kinds: Kinds of grammar error of this style with their shares, in place of the tables' mix.
     """
@@ -72,7 +73,7 @@ class ErrorGenerator:
         seed: int = 0,
         typo_rate: float = DEFAULT_TYPO_RATE,
         grammar_rate: float = DEFAULT_GRAMMAR_RATE,
-        style: Literal["learner", "native"] = "learner",
+        style: Literal["learner", "native", "editing"] = "learner",
         shapes_only: bool = False,
         kinds: Weights | None = None,
     ) -> None:
@@ -82,7 +83,7 @@ class ErrorGenerator:
                     f"The {name} rate counts errors per character: give 0 to 1, not {rate}."
                 )
         if style not in _GRAMMAR_KINDS:
-            raise InputError(f"The style must be 'learner' or 'native', not {style!r}.")
+            raise InputError(f"The style must be 'learner', 'native' or 'editing', not {style!r}.")
         if unknown := sorted(set(kinds or ()) - set(_GRAMMAR_KINDS[style])):
             raise InputError(
                 f"The {style} style has no {unknown[0]!r} errors; choose from "
@@ -97,12 +98,12 @@ class ErrorGenerator:
         self.reseed(seed)
         self._kinds: list[ErrorKind] = []
         self._stages: list[tuple[float, Weights, dict[str, int]]] = []
-        mixes = tables.mixes[style]
+        mixes = EDITING_MIXES if style == "editing" else tables.mixes[style]
         typo_mix = {"shape": 1.0} if shapes_only else mixes["spelling"]
         # Grammar goes first: its long spans would find less room among the typos.
         for rate, mix, classes in (
             (grammar_rate, kinds or mixes["grammar"], _GRAMMAR_KINDS[style]),
-            (typo_rate, typo_mix, TYPO_KINDS),
+            (typo_rate, typo_mix, CANDIDATE_KINDS),
         ):
             if rate:
                 columns = {name: len(self._kinds) + i for i, name in enumerate(mix)}

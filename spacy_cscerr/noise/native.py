@@ -7,7 +7,7 @@ from ..types import MISSING, REDUNDANT, WORD_ORDER
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
-from .words import COMMA, Words, is_han_word, tag_of, word_set
+from .words import COMMA, Words, is_han_word, is_name, tag_of, word_set
 
 _NEVER_DOUBLED = word_set(
     "的 了 是 在 和 与 有 也 都 就 为 将 被 把 从 向 于 及 而 但 或 会 要 能 这 其 已 并 等 地 "
@@ -19,17 +19,13 @@ _INTENSIFIERS = word_set("非常 特别 永远 真的 很久 好久 十分 一�
 _REQUIRED_WORDS = word_set("的 得 把 被 对 在 从 于 与 向 为 是 以 给 到 个 有 由 将")
 
 
-def _is_name(word: str) -> bool:
-    return tag_of(word) in ("nr", "nrt", "nrfg")
-
-
 class DoubledChar(ErrorKind):
     """复杂 as 复复杂, 的 as 的的."""
 
     def weight(self, word: str) -> float:
         if len(word) == 1:
             return float(word in _NEVER_DOUBLED)
-        return 0.0 if _is_name(word) else 1.0
+        return 0.0 if is_name(word) else 1.0
 
     def edit(self, batch: Words, i: int) -> Edit | None:
         word = batch.words[i]
@@ -78,7 +74,7 @@ class DroppedChar(ErrorKind):
     """办公室 as 办室."""
 
     def weight(self, word: str) -> float:
-        return 0.0 if len(word) == 1 or _is_name(word) or tag_of(word) == "m" else len(word) / 2
+        return 0.0 if len(word) == 1 or is_name(word) or tag_of(word) == "m" else len(word) / 2
 
     def edit(self, batch: Words, i: int) -> Edit | None:
         before, word, after = batch.words[i - 1 : i + 2]
@@ -180,7 +176,7 @@ class SwappedChars(ErrorKind):
     """办公室 as 办室公."""
 
     def weight(self, word: str) -> float:
-        return float(len(word) > 1 and not _is_name(word) and tag_of(word) != "m")
+        return float(len(word) > 1 and not is_name(word) and tag_of(word) != "m")
 
     def edit(self, batch: Words, i: int) -> Edit | None:
         word = batch.words[i]
@@ -208,7 +204,7 @@ class SwappedWords(ErrorKind):
         # Two content words often go either way; a function word has one place.
         if not any(tag_of(word)[0] in "upqfk" or word == "是" for word in (first, second)):
             return None
-        if tag_of(first) == tag_of(second) or _is_name(first) or _is_name(second):
+        if tag_of(first) == tag_of(second) or is_name(first) or is_name(second):
             return None
         if not self.pairs.seen(first, second) or self.pairs.seen(second, first):
             return None

@@ -59,6 +59,17 @@ class ErrorTables:
         )
 
     @cached_property
+    def fillers(self) -> dict[str, dict[str, Weights]]:
+        """The characters, by syllable, that make a word or a common pair of "我_", "_们" or "_"."""
+        fillers: dict[str, dict[str, Weights]] = {}
+        for word, count in (self.sequence_counts | self.word_counts).items():
+            if len(word) <= 2 and all(reading := self.sounds.reading(word)):
+                for i, syllable in enumerate(reading):
+                    row = fillers.setdefault(f"{word[:i]}_{word[i + 1 :]}", {})
+                    row.setdefault(syllable, {})[word[i]] = count**0.8
+        return fillers
+
+    @cached_property
     def n_words(self) -> int:
         return max(1, sum(self.word_counts.values()))
 

@@ -1,6 +1,5 @@
 """Wrong characters: by sound, by input method, by shape and by habit."""
 
-from abc import abstractmethod
 from random import Random
 
 from ..text.segments import in_dictionary
@@ -9,14 +8,13 @@ from ..types import SPELLING
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
-from .words import COMMA, Words, is_han_word, tag_of
+from .words import COMMA, Words, is_han_word, is_name, tag_of
 
 PARTICLES = frozenset("的地得")
 # Only surnames that are seldom anything else.
 _SURNAMES = frozenset(
     "王李刘陈杨赵吴徐孙朱胡郭林罗郑梁宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕沈姚卢崔谭廖贾韦邹孟秦邱尹薛"
 )
-_NAME_TAGS = frozenset(["nr", "nrt", "nrfg"])
 
 
 class Typo(ErrorKind):
@@ -28,9 +26,9 @@ class Typo(ErrorKind):
     def weight(self, word: str) -> float:
         return 0.0 if word == COMMA else sum(map(self.proneness, word))
 
-    @abstractmethod
     def misspell(self, word: str) -> str:
-        """A wrong form of `word`, or "" if there is none."""
+        """A wrong form of `word`, or "". Kinds that look at its neighbours override `edit`."""
+        return ""
 
     def edit(self, batch: Words, i: int) -> Edit | None:
         return self.vetted(batch, i, i + 1, self.misspell(batch.words[i]))
@@ -63,7 +61,7 @@ class Typo(ErrorKind):
         if len(word) > 1:
             if count >= 100:
                 return False
-            return tag_of(word) in _NAME_TAGS and (
+            return is_name(word) and (
                 word[0] in _SURNAMES or words[i - 1] in _SURNAMES or self.chance(0.6)
             )
         follows_surname = words[i - 1] in _SURNAMES or (
@@ -72,7 +70,7 @@ class Typo(ErrorKind):
         return word in _SURNAMES or (follows_surname and count < self.tables.n_words / 1000)
 
 
-def _with_char(word: str, position: int, char: str) -> str:
+def with_char(word: str, position: int, char: str) -> str:
     return word[:position] + char + word[position + 1 :]
 
 
@@ -81,7 +79,7 @@ class SoundTypo(Typo):
 
     def misspell(self, word: str) -> str:
         position = self.draw_position(word)
-        return _with_char(word, position, self.tables.sounds.draw_char(word, position, self.random))
+        return with_char(word, position, self.tables.sounds.draw_char(word, position, self.random))
 
 
 class ShapeTypo(Typo):
@@ -96,7 +94,7 @@ class ShapeTypo(Typo):
 
     def misspell(self, word: str) -> str:
         position = self.draw_position(word)
-        return _with_char(word, position, self._shapes[word[position]].draw(self.random))
+        return with_char(word, position, self._shapes[word[position]].draw(self.random))
 
 
 class CountedTypo(Typo):
@@ -117,7 +115,7 @@ class CountedTypo(Typo):
         if len(word) == 1 or self.chance(whole.total / (whole.total + 1.5)):
             return whole.draw(self.random)
         position = self.draw_position(word)
-        return _with_char(word, position, self._confusions[word[position]].draw(self.random))
+        return with_char(word, position, self._confusions[word[position]].draw(self.random))
 
 
 class InputMethodSlip(Typo):

@@ -54,6 +54,10 @@ def tag_of(word: str) -> str:
     return "d" if word == "很" else tag
 
 
+def is_name(word: str) -> bool:
+    return tag_of(word) in ("nr", "nrt", "nrfg")
+
+
 class Words:
     """Texts joined into one run of masked Simplified words, with a break around each text.
 

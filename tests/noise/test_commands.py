@@ -17,8 +17,9 @@ def text_file(tmp_path):
     return path
 
 
-def test_corrupt_writes_two_columns_whatever_the_input_holds(text_file):
-    result = run("corrupt", text_file, "--typo-rate", 0.1, "--encoding", "gbk")
+@pytest.mark.parametrize("style", ["learner", "editing"])
+def test_corrupt_writes_two_columns_whatever_the_input_holds(text_file, style):
+    result = run("corrupt", text_file, "--typo-rate", 0.1, "--encoding", "gbk", "--style", style)
     rows = [line.split("\t") for line in result.stdout.splitlines()]
     assert [right for _, right in rows] == [f"{LINE} {LINE}"] * 20
     assert any(wrong != right for wrong, right in rows)

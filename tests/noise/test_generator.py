@@ -16,7 +16,7 @@ SENTENCES = [
     "博物馆从2020年起对公众免费开放，每天都有很多人来参观。",
     "他跑得很快，已经把比赛的唯一一块金牌拿到了手里。",
 ]
-STYLES = ["learner", "native"]
+STYLES = ["learner", "native", "editing"]
 
 
 def errors_of(passages):
@@ -67,7 +67,9 @@ def test_a_seed_fixes_a_stream_of_fresh_errors():
     assert stream[0] != ErrorGenerator(seed=4).corrupt(SENTENCES * 20)
 
 
-@pytest.mark.parametrize("style, labels", [("learner", "MRSW"), ("native", "MRW")])
+@pytest.mark.parametrize(
+    "style, labels", [("learner", "MRSW"), ("native", "MRW"), ("editing", "MRSW")]
+)
 def test_rates_count_errors_per_han_character(style, labels):
     texts = SENTENCES * 500
     n_han = sum(map(is_han, "".join(texts)))
@@ -109,9 +111,11 @@ def test_accepted_variants_are_not_typos():
     assert "维" in written and written.isdisjoint("惟帐")
 
 
-def test_traditional_text_gets_traditional_errors():
+@pytest.mark.parametrize("style", ["learner", "editing"])
+def test_traditional_text_gets_traditional_errors(style):
     texts = [to_traditional(sentence) for sentence in SENTENCES] * 100
-    found = errors_of(ErrorGenerator(typo_rate=0.05, grammar_rate=0.02).corrupt(texts))
+    generator = ErrorGenerator(typo_rate=0.05, grammar_rate=0.02, style=style)
+    found = errors_of(generator.corrupt(texts))
     leanings = Counter(script_leaning(char) for wrong, _, _ in found for char in wrong)
     assert leanings[1] > 100 and leanings[-1] <= leanings[1] / 100
 
@@ -127,12 +131,13 @@ def test_a_bare_string_is_refused():
         ErrorGenerator().corrupt(SENTENCES[0])
 
 
-def test_a_reseeded_generator_repeats_a_new_one():
+@pytest.mark.parametrize("style", STYLES)
+def test_a_reseeded_generator_repeats_a_new_one(style):
     texts = ["这个问题非常复杂，我们在办公室讨论了很久。"] * 50
-    used = ErrorGenerator(seed=1)
+    used = ErrorGenerator(seed=1, style=style)
     used.corrupt(texts)
     used.reseed(2)
-    assert used.corrupt(texts) == ErrorGenerator(seed=2).corrupt(texts)
+    assert used.corrupt(texts) == ErrorGenerator(seed=2, style=style).corrupt(texts)
 
 
 def test_kinds_replace_the_mix():

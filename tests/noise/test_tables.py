@@ -15,7 +15,7 @@ def plain_tables():
     return build_tables(TEXTS)
 
 
-@pytest.mark.parametrize("style", ["learner", "native"])
+@pytest.mark.parametrize("style", ["learner", "native", "editing"])
 def test_text_alone_gives_typos_and_grammar_errors(plain_tables, style):
     generator = ErrorGenerator(plain_tables, typo_rate=0.05, grammar_rate=0.05, style=style)
     passages = generator.corrupt(TEXTS * 10)
