@@ -5,7 +5,7 @@ from random import Random
 
 from ..text.pinyin import near_syllables
 from .choice import Choice, Choices
-from .kind import Edit
+from .kind import Edit, ErrorKind
 from .tables import ErrorTables
 from .typos import TYPO_KINDS, Typo, with_char
 from .words import Words, tag_of
@@ -27,10 +27,14 @@ class NeighbourTypo(Typo):
 
     alone = 0.0  # how often a common one-character word comes up, whatever the neighbours
     non_words = 0.6  # how often a typo that leaves no word is kept
+    by_length = (1.0, 1.0)  # how prone one-character words are, and longer ones
 
     def __init__(self, tables: ErrorTables, random: Random) -> None:
         super().__init__(tables, random)
         self._offers: dict[tuple[str, str, str], Choice] = {}
+
+    def weight(self, word: str) -> float:
+        return super().weight(word) * self.by_length[len(word) > 1]
 
     def proneness(self, char: str) -> float:
         return float(super().proneness(char) ** 0.3)  # a slip can befall any character
@@ -70,10 +74,7 @@ class NeighbourTypo(Typo):
 class HomophoneWord(NeighbourTypo):
     """One one-character word for another: 又 as 有."""
 
-    alone = 1.0
-
-    def weight(self, word: str) -> float:
-        return super().weight(word) if len(word) == 1 else 0.0
+    alone, by_length = 1.0, (1.0, 0.0)
 
 
 class InitialTypo(NeighbourTypo):
@@ -97,10 +98,7 @@ class KeyTypo(NeighbourTypo):
 class UnrelatedTypo(NeighbourTypo):
     """A wrong completion, or any common character: 时间 as 时候."""
 
-    alone, non_words = 0.1, 0.1
-
-    def weight(self, word: str) -> float:
-        return super().weight(word) * (0.2 if len(word) == 1 else 1)
+    alone, non_words, by_length = 0.1, 0.1, (0.2, 1.0)
 
     def likeness(self, meant: str, typed: str) -> float:
         return 1.0
@@ -130,7 +128,7 @@ class AbbreviatedWord(Typo):
         return wrong if shared or self.chance(0.1) else ""
 
 
-CANDIDATE_KINDS = TYPO_KINDS | {
+CANDIDATE_KINDS: dict[str, type[ErrorKind]] = TYPO_KINDS | {
     "neighbour": NeighbourTypo,
     "homophone": HomophoneWord,
     "initial": InitialTypo,

@@ -15,9 +15,8 @@ class LostChar(DroppedChar):
     """Any character of a word, even if the rest is a word too: 问题 as 题."""
 
     def _could_stand_in(self, before: str, word: str, char: str, after: str) -> bool:
-        if word[-1] == "们" != char or char in self.tables.related_words.get(word, ()):
-            return True
-        return self.pairs.fits(before, char, after)
+        is_short_form = word == char + "们" or char in self.tables.related_words.get(word, ())
+        return is_short_form or self.pairs.fits(before, char, after)
 
 
 class LostWord(MissingWord):
@@ -114,7 +113,7 @@ class WrongFunctionWord(ErrorKind):
         return Edit(batch.starts[i], batch.starts[i + 1], wrong, SELECTION)
 
 
-EDITING_KINDS = NATIVE_KINDS | {
+EDITING_KINDS: dict[str, type[ErrorKind]] = NATIVE_KINDS | {
     "lost_char": LostChar,
     "lost_word": LostWord,
     "leftover": Leftover,
