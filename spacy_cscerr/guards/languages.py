@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.layout import without_spacing
+from ..text.layout import STOPS, without_spacing
 from ..text.once import once
 from ..text.ranges import Ranges
 from ..text.script import HAN_END, HAN_START, code_points, fold_script
+from ..text.segments import in_dictionary
 from ..types import TextError
 
 LANGUAGES = ("Cantonese", "Classical Chinese", "Japanese")
@@ -24,10 +25,15 @@ WEIGHTS_PATH = Path(__file__).with_name("languages.npy")  # int8; the last row i
 N_FEATURES = 1 << 17
 WEIGHT_STEP = 1 / 16
 MAX_CLAUSE = 12
-SURE = 2.0  # the logit from which a sentence goes unchecked
+POSSIBLE = 0.25  # the logit from which the edits of a sentence aren't confident
+CLEAR = 2.0  # from which it speaks for its neighbours
+SURE = np.array([4.0, 4.0, CLEAR])  # and from which it goes unchecked
+MANDARIN_DOUBT = np.array([3.0, 3.0, 0.0])  # what a paragraph wholly in Mandarin adds to that
+IDIOM_LOSS = 6.0  # of the Classical logit, in a sentence that is all idioms
 CONTEXT_GAIN = 8.0  # what a paragraph or a document wholly in a language adds to the logit
 MIN_LENGTHS = (2, 5)  # of Cantonese, and of Classical Chinese, which an idiom also is
-SENTENCE = re.compile(r"[^。！？!?\n“”「」『』]+[。！？!?]*")  # a quotation is one too
+SENTENCE = re.compile(rf"[^{STOPS}\n“”「」『』《》]+[{STOPS}]*")  # so is a quotation or a title
+_FOUR_CHARACTERS = re.compile(r"\b\w{4}\b")
 
 
 class Foreign(NamedTuple):
@@ -69,23 +75,35 @@ def find_foreign(texts: Sequence[str]) -> list[list[Foreign]]:
         return found
     owners = np.searchsorted(origins, spans[:, 0], "right") - 1
     paragraphs = np.searchsorted(np.flatnonzero(points == ord("\n")), spans[:, 0])
-    shares = [_shares(logits >= SURE, n_han, groups) for groups in (paragraphs, owners)]
+    opener = np.append(0, points)[spans[:, 0]]
+    sizes = np.where(opener == ord("《"), 0, n_han)  # a title says nothing of its sentence
+    shares = [_shares(logits >= CLEAR, sizes, groups) for groups in (paragraphs, owners)]
+    # Not by the document: its paragraphs are also judged alone, and what they skip must be counted.
+    mandarin = _shares(logits.max(axis=1, keepdims=True) <= 0, sizes, paragraphs)
+    mandarin[np.isin(opener, code_points("“「『"))] = 0
     logits += CONTEXT_GAIN * np.maximum(*shares) ** 2
-    for i in np.flatnonzero(logits.max(axis=1) > 0):
+    is_sure = (logits >= SURE + MANDARIN_DOUBT * mandarin).any(axis=1)
+    for i in np.flatnonzero(logits.max(axis=1) > POSSIBLE):
         offsets, (start, end) = readings[owners[i]][1], spans[i] - origins[owners[i]]
-        verdict = LANGUAGES[logits[i].argmax()], bool(logits[i].max() >= SURE)
+        verdict = LANGUAGES[logits[i].argmax()], bool(is_sure[i])
         found[owners[i]].append(Foreign(offsets[start], offsets[end - 1] + 1, *verdict))
     return found
 
 
 def _logits(text: str, spans: NDArray[Any], n_han: NDArray[Any]) -> NDArray[np.float64]:
     """(sentences, languages): of each language against Mandarin, without the context."""
-    weights = _weights()
-    fitted = (_sums(weights[features(text)].sum(axis=1), spans) + weights[-1]) * WEIGHT_STEP
+    weights, rows, points = _weights(), features(text), code_points(text)
+    # The regression takes these for Cantonese, but chat in Mandarin is full of them.
+    is_particle = np.isin(points, code_points("啦呀嘞"))
+    rows[is_particle] = rows[1:][is_particle[:-1], 1] = 0
+    fitted = (_sums(weights[rows].sum(axis=1), spans) + weights[-1]) * WEIGHT_STEP
+    for i in np.flatnonzero(fitted[:, 1] > 0):
+        clauses = _FOUR_CHARACTERS.findall(fold_script(text[slice(*spans[i])]))
+        fitted[i, 1] -= IDIOM_LOSS * 4 * sum(map(in_dictionary, clauses)) / n_han[i]
     fitted = np.where(n_han[:, None] < MIN_LENGTHS, np.minimum(fitted, 0), fitted)
-    japanese = _sums(_japanese_evidence(code_points(text)), spans)
+    japanese = _sums(_japanese_evidence(points), spans)
     # Kana means nothing to the regression, which would take the kanji for Classical Chinese.
-    fitted[japanese >= SURE] = -np.inf
+    fitted[japanese >= CLEAR] = -np.inf
     return np.column_stack([fitted, japanese])
 
 
@@ -125,9 +143,10 @@ def _sums(values: NDArray[Any], spans: NDArray[Any]) -> NDArray[np.float64]:
 def _shares(
     is_foreign: NDArray[np.bool_], sizes: NDArray[Any], groups: NDArray[Any]
 ) -> NDArray[np.float64]:
-    """(sentences, languages): the share of each language in a sentence's group."""
+    """(sentences, languages): the share of its group that other sentences have in a language."""
     amounts = np.column_stack([np.bincount(groups, column * sizes) for column in is_foreign.T])
-    return amounts[groups] / np.bincount(groups, sizes)[groups, None]
+    others = amounts[groups] - is_foreign * sizes[:, None]
+    return others / np.bincount(groups, sizes)[groups, None].clip(1)
 
 
 def _japanese_evidence(points: NDArray[Any]) -> NDArray[np.float64]:

@@ -1,47 +1,38 @@
 """Drop the findings that are no errors, and keep the doubtful ones from being applied unseen."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os.path import commonprefix
 
-from ..text.layout import SPACING, keep_skipped, without_spacing
+from ..text.layout import QUOTATION, SPACING, keep_skipped, without_spacing
 from ..text.literals import find_literals, find_near_literals
 from ..text.numerals import changes_quantity, find_capital_sums
 from ..text.ranges import Ranges
-from ..text.script import fold_script, leaning_at, script_leaning
-from ..text.segments import word_at
+from ..text.script import fold_script, is_han, leaning_at, script_leaning
+from ..text.segments import in_dictionary, word_around, word_at
 from ..text.terms import Terms
 from ..text.variants import is_variant
 from ..types import SELECTION, SPELLING, Errors, Task, TextError
 from .languages import Foreign, Languages, find_foreign
-from .mentions import is_in_label, is_mention
+from .mentions import vet_mention
+from .names import may_be_name
 from .taiwan import is_taiwan_word_at, localize
 
 REACH = 8  # characters on each side of an edit
-_TITLE = re.compile(
-    "先生|女士|小姐|太太|夫人|老师|教授|博士|医[生师]|律师|同学|同志|经理|主任|[校院局部市县]长"
-)
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖萧田董潘袁蔡蒋余于杜叶程魏苏"
-    "吕丁任卢姚沈钟锺姜崔谭陆范汪廖石金韦贾夏付傅方邹熊白孟秦邱丘侯江尹薛闫阎雷龙史陶贺毛段郝顾龚邵"
-    "万覃武钱戴严莫孔常汤赖康易施洪文牛樊葛邢安齐伍庞颜倪庄聂章鲁岳翟殷詹申欧耿关兰焦俞左柳甘祝包宁"
-    "尚符舒阮柯纪梅童凌毕单季裴霍涂成苗谷盛曲翁冉骆蓝路游辛靳管柴蒙鲍华喻祁蒲房滕屈饶解牟艾尤阳时穆"
-    "农司卓古吉缪简车项连芦麦褚娄窦戚岑景党宫费卜冷晏席卫米柏宗瞿桂全佟应臧闵苟邬边卞姬师仇栾隋商刁"
-    "沙荣巫寇桑郎甄丛仲虞敖巩明佘池查麻苑迟邝官封谈匡鞠惠荆乐冀郁胥南班储原栗燕楚鄢劳谌奚皮粟冼蔺楼"
-)
+MAX_LABEL = 6  # characters, with the quotation marks
+_MAY_FOLLOW_ITSELF = "在的会要对为"  # as in 现在在北京 and 目的的
 
 
 def vet_findings(texts: Sequence[str], found: Errors) -> Errors:
     """What stands of a model's errors."""
-    return _vet(texts, found, _Context.vet_finding)
+    return _vet(texts, found, _Context.vet_findings)
 
 
 def vet_replacements(texts: Sequence[str], found: Errors) -> Errors:
     """What stands of the user's own wrong forms, which are trusted wherever they are prose."""
-    return _vet(texts, found, _Context.vet_place)
+    return _vet(texts, found, _Context.vet_replacements)
 
 
 def apply_terms(texts: Sequence[str], found: Errors, terms: Terms, task: Task) -> Errors:
@@ -52,15 +43,16 @@ def apply_terms(texts: Sequence[str], found: Errors, terms: Terms, task: Task) -
 
 
 def _vet(
-    texts: Sequence[str], found: Errors, vet: Callable[["_Context", TextError], TextError | None]
+    texts: Sequence[str],
+    found: Errors,
+    vet: Callable[["_Context", list[TextError]], list[TextError]],
 ) -> Errors:
     faulty = [i for i, errors in enumerate(found) if errors]
     if not faulty:
         return found
     vetted = list(found)
     for i, foreign in zip(faulty, find_foreign([texts[i] for i in faulty]), strict=True):
-        context = _Context(texts[i], foreign)
-        vetted[i] = [kept for error in found[i] if (kept := vet(context, error))]
+        vetted[i] = vet(_Context(texts[i], foreign), found[i])
     return vetted
 
 
@@ -73,16 +65,60 @@ class _Context:
         self.folded = fold_script(self.written)
         self.literals = Ranges(find_literals(text))
         self.near_literals = Ranges(find_near_literals(text))
+        quotations = list(QUOTATION.finditer(self.written))
+        # A title or a very short quotation: a name, a button or a pun, perhaps.
+        self.labels = Ranges(
+            q.span() for q in quotations if len(q[0]) <= MAX_LABEL or "《" in q[0][0]
+        )
+        self.maybe_simplified = Ranges(q.span() for q in quotations if fold_script(q[0]) == q[0])
 
-    def vet_place(self, found: TextError) -> TextError | None:
-        error = self.languages.vet(found)
+    def _vet_place(self, found: TextError) -> TextError | None:
         span = found.start_char, found.end_char
-        if not error or self.literals.overlap(*span) or is_mention(self.text, error):
+        if self.literals.overlap(*span) or not (error := self.languages.vet(found)):
             return None
-        return replace(error, confident=False) if self.near_literals.overlap(*span) else error
+        start, end, new = self._edit(error)
+        converts = new == self.folded[start:end] and self.maybe_simplified.overlap(start, end)
+        if converts or self.near_literals.overlap(*span):
+            error = replace(error, confident=False)
+        return vet_mention(self.text, error)
 
-    def vet_finding(self, found: TextError) -> TextError | None:
-        if not (error := self.vet_place(found)):
+    def vet_replacements(self, found: list[TextError]) -> list[TextError]:
+        return list(filter(None, map(self._vet_replacement, found)))
+
+    def vet_findings(self, found: list[TextError]) -> list[TextError]:
+        """The fixes of one word are judged together, and stand or fall together."""
+        edits = [self._edit(e) if e.confident and e.suggestions else (0, 0, "") for e in found]
+        chars = list(self.folded)
+        for start, end, new in edits:
+            if len(new) == end - start:
+                chars[start:end] = new
+        mended = "".join(chars)
+        vetted = [self._vet_finding(error, mended) for error in found]
+        held = Ranges(
+            (word_at(mended, start).start, word_at(mended, end - 1).stop)
+            for (start, end, new), error in zip(edits, vetted, strict=True)
+            if 0 < len(new) == end - start and not (error and error.confident)
+        )
+        return [
+            replace(error, confident=False) if held.overlap(start, end) else error
+            for (start, end, _), error in zip(edits, vetted, strict=True)
+            if error
+        ]
+
+    def _vet_replacement(self, found: TextError) -> TextError | None:
+        if not (error := self._vet_place(found)):
+            return None
+        start, end = self._positions(error)
+        first, last = word_at(self.folded, start).start, word_at(self.folded, end - 1).stop
+        head, tail = self.folded[first:start], self.folded[end:last]
+        # 东北大学 has no 北大, but 帐 → 账 makes a word of 帐单.
+        cuts_word = any(map(is_han, head + tail)) and not in_dictionary(
+            head + fold_script(SPACING.sub("", error.suggestions[0])) + tail
+        )
+        return replace(error, confident=False) if cuts_word else error
+
+    def _vet_finding(self, found: TextError, mended: str) -> TextError | None:
+        if not (error := self._vet_place(found)):
             return None
         start, end, _ = self._edit(error)
         if self._capital_sums.overlap(start - (start == end), end + (start == end)):
@@ -90,7 +126,7 @@ class _Context:
         is_traditional = (leaning_at(self.written, start) or self._leaning) > 0
         if is_traditional and not (error := self._for_taiwan(error)):
             return None
-        if error.confident and not self._is_safe(*self._edit(error), is_traditional):
+        if error.confident and not self._is_safe(*self._edit(error), mended, is_traditional):
             return replace(error, confident=False)
         return error
 
@@ -113,17 +149,16 @@ class _Context:
         suggestions = list(dict.fromkeys(suggestions))
         return replace(error, suggestions=suggestions, confident=error.confident and is_same)
 
-    def _is_safe(self, start: int, end: int, new: str, is_traditional: bool) -> bool:
+    def _is_safe(self, start: int, end: int, new: str, fixed: str, is_traditional: bool) -> bool:
         before, old = self.folded[max(0, start - REACH) : start], self.folded[start:end]
         after = self.folded[end : end + REACH]
         written, mended = before + old + after, before + new + after
-        # 在再一次 mustn't become 再再一次, but 熙熙攘攘 is a word.
-        doubles = bool(new) and new != old and (before.endswith(new) or after.startswith(new))
+        left, right = fixed[max(0, start - REACH) : start], fixed[end : end + REACH]
         return not (
             changes_quantity(written, mended)
-            or (doubles and new * 2 not in self._word(mended, len(before)))
-            or (old and old in _SURNAMES and _TITLE.match(after))
-            or is_in_label(self.folded, start, end)
+            or (new != old and _upsets_doubling(left, old, new, right))
+            or may_be_name(before, old, new, after)
+            or self.labels.overlap(start, end)
             or (
                 is_traditional
                 and len(new) == len(old)
@@ -131,11 +166,6 @@ class _Context:
                 and _is_either(written, mended, len(before))
             )
         )
-
-    @staticmethod
-    def _word(text: str, position: int) -> str:
-        place = word_at(text, position)
-        return text[place.start : place.stop]
 
     def _positions(self, error: TextError) -> tuple[int, int]:
         return bisect_left(self.offsets, error.start_char), bisect_left(
@@ -159,6 +189,28 @@ class _Context:
     @cached_property
     def _leaning(self) -> int:
         return script_leaning(self.written)
+
+
+def _upsets_doubling(before: str, old: str, new: str, after: str) -> bool:
+    """Whether a fix leaves a character twice, or takes half of a doubled one."""
+    if not new:
+        return False
+    mended, start, end = before + new + after, len(before), len(before) + len(new)
+    first, last = word_at(mended, start).start, word_at(mended, end - 1).stop
+    word, head, tail = mended[first:last], mended[:first], mended[last:]
+    if word == new and (head.endswith(new) or tail.startswith(new)):  # 再再一次
+        return True
+    if len(old) == 2 and old[0] == old[1] and new[0] != new[-1]:  # 小心冀冀 isn't 小心积极
+        return True
+    for outer, inner, is_edited in (
+        (first - 1, first, first == start),
+        (last, last - 1, last == end),
+    ):
+        if 0 <= outer < len(mended) and is_han(char := mended[outer]):
+            is_twin = char == mended[inner] or (is_edited and char == old)  # 应该该, 己已经
+            if is_twin and char not in _MAY_FOLLOW_ITSELF and word_around(mended, outer) == char:
+                return True
+    return False
 
 
 def _is_either(written: str, mended: str, position: int) -> bool:

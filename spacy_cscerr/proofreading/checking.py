@@ -10,7 +10,7 @@ from ..documents.document import Document, Section
 from ..documents.prose import MAX_PROSE, Prose
 from ..errors import InputError
 from ..guards.languages import Foreign, Languages, find_foreign
-from ..guards.mentions import is_mention
+from ..guards.mentions import vet_mention
 from ..text.merging import without_repeats
 from ..types import Errors, TextError
 from .finder import Finder
@@ -85,7 +85,9 @@ def _record(part: _Part, found: Errors, foreign: list[Foreign]) -> None:
     for piece, errors in zip(part.pieces, found, strict=True):
         in_mandarin = filter(None, (languages.vet(error, origin) for error in errors))
         located = filter(None, (piece.locate(error, section.text) for error in in_mandarin))
-        section.errors += without_repeats(e for e in located if not is_mention(section.text, e))
+        section.errors += without_repeats(
+            filter(None, (vet_mention(section.text, e) for e in located))
+        )
         origin += len(piece.text) + len(PIECE_BREAK)
 
 

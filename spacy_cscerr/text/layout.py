@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
-SENTENCE_MARK = re.compile(r"[。！？!?…；;]")
-ENDS_SENTENCE = re.compile(r"[。！？!?…；;：:][”’」』）)\"']*$")
+STOPS = "。！？!?"
+SENTENCE_MARK = re.compile(rf"[{STOPS}…；;]")
+ENDS_SENTENCE = re.compile(rf"[{STOPS}…；;：:][”’」』）)\"']*$")
 INNER_STOP = re.compile(r"[。！？，,]\w")
 ENDS_CLAUSE = tuple("，,、")
 STARTS_ITEM = re.compile(r"[-*+•·#>|]|\d+[.、)）]\D|[（(]\w{1,3}[)）]|[一二三四五六七八九十]+、")
@@ -15,7 +16,10 @@ SPACING = re.compile(
     r"[\s\x00-\x1f\x7f\xad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f"
     r"\ufeff\ud800-\udfff\U000e0100-\U000e01ef]+"
 )
-SENTENCE_END = re.compile(r"[。！？!?]+[”’」』）)\"']*")
+SENTENCE_END = re.compile(rf"[{STOPS}]+[”’」』）)\"']*")
+QUOTATION = re.compile(
+    r'“[^“”\n]*”|‘[^‘’\n]*’|「[^「」\n]*」|『[^『』\n]*』|《[^《》\n]*》|"[^"\n]*"'
+)
 MIN_WRAP_COLUMNS = 20
 MIN_BLOCK_LINES = 3
 MIN_WRAP_SHARE = 0.75  # of the next line's width: nobody wraps a line well short of the margin

@@ -1,7 +1,7 @@
 """Well-known misspellings of words and idioms, such as 迫不急待.
 
 Published text has many of them, so a model that learnt from it lets about half pass. The list in
-misspellings.tsv is model-written, and keeps to forms that neither script's standard accepts.
+misspellings.tsv is model-written, and follows the mainland's standard; guards spare Taiwan's forms.
 """
 
 from collections.abc import Iterator

@@ -39,6 +39,11 @@ def word_at(text: str, position: int) -> range:
     return range(max(e for e in edges if e <= position), min(e for e in edges if e > position))
 
 
+def word_around(text: str, position: int) -> str:
+    place = word_at(text, position)
+    return text[place.start : place.stop]
+
+
 def word_edges_around(text: str, start: int, end: int) -> set[int]:
     """The offsets near `text[start:end]` at which words begin or end."""
     first = max(0, start - REACH)

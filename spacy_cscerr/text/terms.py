@@ -9,6 +9,9 @@ from .layout import is_latin, keep_skipped, without_spacing
 from .ranges import Ranges
 from .script import fold_script, leaning_at, script_leaning, to_simplified, to_traditional
 
+MAX_CHAIN = 8
+REACH = 20  # characters on each side, which may shield a wrong form
+
 
 class Terms:
     """Finds terms in either script, across spacing and wrapped lines, in one pass over a text."""
@@ -30,19 +33,16 @@ class Terms:
         if not self.replacements:
             return []
         written, offsets = without_spacing(text)
-        folded = fold_script(written)
-        if not (wrong_forms := list(self._wrong_forms(written, folded))):
-            return []
-        is_ignored = Ranges(match[:2] for match in _matches(self._ignored, folded)).cover
-        own, position = [], 0
-        for start, end, right in sorted(wrong_forms, key=lambda form: (form[0], -form[1])):
-            if start >= position and not is_ignored(start, end):
-                # The spaces in a Latin phrase are part of what gets replaced.
-                kept = () if " " in written[start:end] else offsets[start:end]
-                suggestion = keep_skipped(text, kept, right)
-                span = offsets[start], offsets[end - 1] + 1
-                own.append(TextError(*span, label, 1.0, [suggestion], confident=True))
-                position = end
+        own = []
+        for start, end, right in self._chosen_forms(written):
+            final = self._settled(
+                written[max(0, start - REACH) : start], right, written[end : end + REACH]
+            )
+            # The spaces in a Latin phrase are part of what gets replaced.
+            kept = () if " " in written[start:end] else offsets[start:end]
+            suggestion = keep_skipped(text, kept, right if final is None else final)
+            span = offsets[start], offsets[end - 1] + 1
+            own.append(TextError(*span, label, 1.0, [suggestion], confident=final is not None))
         return own
 
     def merge(self, text: str, errors: list[TextError], own: list[TextError]) -> list[TextError]:
@@ -58,6 +58,26 @@ class Terms:
             + [(error.start_char, error.end_char) for error in own]
         )
         return sorted(own + [e for e in errors if not settled.overlap(e.start_char, e.end_char)])
+
+    def _chosen_forms(self, written: str) -> Iterator[tuple[int, int, str]]:
+        folded, position = fold_script(written), 0
+        forms = sorted(self._wrong_forms(written, folded), key=lambda form: (form[0], -form[1]))
+        ignored = Ranges(match[:2] for match in _matches(self._ignored, folded) if forms)
+        for start, end, right in forms:
+            if start >= position and not ignored.cover(start, end):
+                yield start, end, right
+                position = end
+
+    def _settled(self, before: str, right: str, after: str) -> str | None:
+        """Where a chain of rules ends; None if it never does."""
+        for _ in range(MAX_CHAIN):
+            mended, first, last = before + right + after, len(before), len(before + right)
+            forms = [f for f in self._chosen_forms(mended) if first <= f[0] and f[1] <= last]
+            if not forms:
+                return right
+            start, end, new = forms[0]
+            right = mended[first:start] + new + mended[end:last]
+        return None
 
     def _wrong_forms(self, written: str, folded: str) -> Iterator[tuple[int, int, str]]:
         overall = cache(lambda: script_leaning(written))

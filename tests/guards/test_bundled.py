@@ -2,7 +2,8 @@
 
 import pytest
 
-from spacy_cscerr.detection.spelling.rereading import Typo, reconcile
+from spacy_cscerr.detection.candidates import Candidate
+from spacy_cscerr.detection.spelling.rereading import reconcile
 from spacy_cscerr.text.literals import mask_literals
 
 
@@ -41,11 +42,14 @@ def test_a_fix_is_whole_and_in_the_script_of_its_place(both, text, right):
 
 
 def test_a_second_reading_adds_what_is_sure_and_doubts_half_a_word():
-    sure, unsure = Typo(0.9, "葡", True), Typo(0.5, "萄", False)
-    assert reconcile("吃普淘", {1: sure}, {2: unsure._replace(confident=True)})[2].confident
-    assert not reconcile("吃普淘", {1: sure}, {2: unsure})[1].confident
-    assert not reconcile("吃普萄", {1: sure}, {1: Typo(0.5, "普", False)})[1].confident
-    assert reconcile("吃普萄很高性", {1: sure}, {5: Typo(0.5, "兴", False)})[1].confident
+    def typo(i, char, confident=False):
+        return {i: Candidate(i, i + 1, "spelling", 0.5, char, confident)}
+
+    sure = typo(1, "葡", True)
+    assert reconcile("吃普淘", sure, typo(2, "萄", True))[2].confident
+    assert not reconcile("吃普淘", sure, typo(2, "萄"))[1].confident
+    assert not reconcile("吃普萄", sure, typo(1, "普"))[1].confident
+    assert reconcile("吃普萄很高性", sure, typo(5, "兴"))[1].confident
 
 
 def test_masks_keep_offsets_and_the_prose():

@@ -18,6 +18,9 @@ MANDARIN = [
     "迫不急待",
     "被告人系初犯，依法可以从轻处罚。",
     "你呢？",
+    "你干嘛呀，别闹啦！",
+    "未经许可，不得入内，违者必究。",
+    "山清水秀，鸟语花香，美不胜收，令人流连忘反。",
     "",
 ]
 
@@ -42,6 +45,11 @@ def test_mandarin_is_checked(text):
 def test_a_quotation_is_judged_apart_from_its_sentence():
     text = "老师在黑板上写了一句话：“學而不思則罔，思而不學則殆。”我己经抄下来了。"
     assert unchecked(text) == [("Classical Chinese", "學而不思則罔，思而不學則殆。")]
+
+
+def test_a_japanese_title_casts_no_doubt_on_its_sentence():
+    [found] = find_foreign(["我最近在看《雨の日の物語》。"])
+    assert all(sentence.start_char > 5 for sentence in found)
 
 
 def test_a_line_of_kanji_goes_with_its_document():

@@ -29,6 +29,7 @@ def apply(terms, text, errors, label):
         ({"己经": "已经"}, WRAPPED.format("己", "经"), WRAPPED.format("已", "经")),
         ({"己经": "已经"}, "自己\n\n经过", "自己\n\n经过"),
         ({"𠮷😀": ""}, "好𠮷😀\ud800", "好\ud800"),
+        ({"帐号": "账号", "账号": "账户"}, "帐号，账号", "账户，账户"),
         ({"相同": "相同"}, "相同", "相同"),
     ],
 )
@@ -49,6 +50,11 @@ def test_nothing_that_touches_the_inside_of_an_ignored_term_is_kept(start, end, 
 def test_an_ignored_term_shields_a_wrong_form_inside_it():
     errors = apply(Terms(["登陆艇"], {"登陆": "登录"}), "登陆艇，登陆", [], "spelling")
     assert [error.start_char for error in errors] == [4]
+
+
+def test_replacements_that_undo_each_other_are_not_confident():
+    found = Terms(replacements={"帐号": "账号", "账号": "帐号"}).find("帐号，账号", "spelling")
+    assert [error.confident for error in found] == [False, False]
 
 
 def test_a_replacement_overrules_the_model():
