@@ -28,4 +28,5 @@ OTHER_MARKUP = (
     *(".adoc", ".asciidoc", ".mdx", ".qmd", ".rmd", ".mdown", ".mkd", ".ipynb", ".text"),
     *(".lrc", ".sub", ".sbv", ".smi", ".ttml", ".po", ".csv", ".tsv"),
 )
+PICTURES = (".jpg", ".jpeg", ".png", ".heic", ".tif", ".tiff", ".bmp", ".webp")
 COMPRESSED = (".gz", ".xz", ".bz2", ".zst")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..errors import InputError
 from .document import STANDARD_INPUT, Document, Section
@@ -40,7 +40,7 @@ def find_documents(
     field: str | None = None,
     exclude: Collection[str] = (),
     spared: Iterable[Path] = (),
-    is_report: Callable[[Path], bool] = lambda path: False,
+    is_report: Callable[[Path], bool | Literal["edited"]] = lambda path: False,
 ) -> Found:
     """Each file once, in the order given. The `spared` files and reports are left out."""
     found = Found([], [])
@@ -62,8 +62,9 @@ def find_documents(
         kind = file_type or SUFFIXES.get(path.suffix.lower())
         # A Word copy that is named is wanted: it holds the writer's text.
         may_be_report = not is_named or not (file_type or kind == "docx" or path == STANDARD_INPUT)
-        if may_be_report and is_report(path):
-            found.unread.extend([f"{path} (a report)"] if is_named else [])
+        if may_be_report and (verdict := is_report(path)):
+            if is_named or verdict == "edited":
+                found.unread.append(f"{path} (a report)")
         elif not is_named and not _is_readable(path):
             found.unread.append(str(path))
         else:

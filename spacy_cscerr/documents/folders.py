@@ -1,5 +1,6 @@
 """Search a folder for documents, both those that can be read and those that can't."""
 
+import json
 import os
 import re
 from collections.abc import Collection, Iterator
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from .document import MEGABYTE
 from .escapes import ESCAPED_CHINESE
-from .file_types import COMPRESSED, NEEDS_CONVERTING, OTHER_MARKUP, SUFFIXES
+from .file_types import COMPRESSED, NEEDS_CONVERTING, OTHER_MARKUP, PICTURES, SUFFIXES
 
 COMMENTED_SUFFIX = ".commented.docx"
 # Hidden files, Word's lock files, our own copies, and other people's code.
 SKIPPED_NAMES = (".*", "~$*", f"*{COMMENTED_SUFFIX}", "node_modules", "site-packages")
 _CHINESE = re.compile(f"{ESCAPED_CHINESE.pattern}|[\u4e00-\u9fff]{{3}}")
+_NO_ESSAY = re.compile(r"licen[cs]e|copying|notice|authors|[a-z]+file$|logo|icon|banner", re.I)
+_DOCUMENT_MARKS = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
@@ -26,15 +29,22 @@ def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
         return [path for path in paths if not is_excluded(path, exclude)]
 
     errors: list[OSError] = []
+    found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
-        yield from filter(_is_document, wanted(parent, names))
+        found += filter(_is_document, wanted(parent, names))
         inner, folders[:] = wanted(parent, folders), []
         for path in inner:
             # Pages and TextEdit may save a document as a folder.
             if os.path.islink(path) or path.suffix.lower() in (".pages", ".rtfd"):  # noqa: PTH114
-                yield path
+                found.append(path)
             else:
                 folders.append(path.name)
+    # Among essays a picture may be a scan of one. Among pages of markup it is an illustration.
+    suffixes = [path.suffix.lower() for path in found]
+    n_pages = sum(suffix in (".md", ".markdown", *OTHER_MARKUP) for suffix in suffixes)
+    n_essays = sum(suffix in (".txt", ".docx", *NEEDS_CONVERTING) for suffix in suffixes)
+    has_scans = n_essays > n_pages or not n_pages
+    yield from (path for path in found if has_scans or path.suffix.lower() not in PICTURES)
     yield from errors
 
 
@@ -50,6 +60,22 @@ def _is_document(path: Path) -> bool:
         if suffix == ".json":  # more often settings than text
             with path.open(encoding="utf-8", errors="replace") as file:
                 return bool(_CHINESE.search(file.read(MEGABYTE)))
+        if not re.fullmatch(r"\.[a-z0-9]*[a-z][a-z0-9]*", suffix):  # as in 3.张三 too
+            return not _NO_ESSAY.match(path.name) and path.is_file() and _holds_prose(path)
+    if suffix in PICTURES:
+        return not _NO_ESSAY.match(path.name)
     if suffix in COMPRESSED:
         suffix = Path(path.stem).suffix.lower()
     return suffix in (*SUFFIXES, *NEEDS_CONVERTING, *OTHER_MARKUP)
+
+
+def _holds_prose(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(4096)
+    encoding = json.detect_encoding(head)
+    if head.startswith(b"#!") or (b"\0" in head and encoding != "utf-16"):
+        return head.startswith(_DOCUMENT_MARKS)
+    text = head.decode(encoding, "replace")
+    if "\ufffd" in text[:-1]:
+        text = head.decode("gb18030", "replace")  # which gives Han for Big5 too
+    return head.startswith(_DOCUMENT_MARKS) or bool(_CHINESE.search(text))

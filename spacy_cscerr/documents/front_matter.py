@@ -14,6 +14,7 @@ _FENCED = re.compile(
 _USUAL_KEY = re.compile(r"""["']?[A-Za-z_][\w. -]*["']?:(?!//)""", re.ASCII)
 _ANY_KEY = re.compile(r"[^\s:，。！？][^:，。！？]*:(?!\S)|[A-Za-z_]+ ?[：=]")
 _CONTINUATION = re.compile(r"[\s#\]}]|-(?!\S)|$")
+_CHINESE_VALUE = re.compile(r"[\u4e00-\u9fff]{2}(?!\w{0,20}:)")
 
 
 class FrontMatter(NamedTuple):
@@ -21,6 +22,9 @@ class FrontMatter(NamedTuple):
 
     end: int = 0
     is_doubtful: bool = False
+
+    def hides_prose(self, source: str) -> bool:
+        return not self.is_doubtful and bool(_CHINESE_VALUE.search(source, 0, self.end))
 
 
 def find_front_matter(source: str) -> FrontMatter:

@@ -21,6 +21,8 @@ _EXPLICIT_ID = re.compile(r"\{(?::|/\*)? ?(?:\.\S+ )*#[^{}]+\}\s*$")
 def find_markdown_prose(source: str) -> Iterator[Prose | str]:
     source = source.replace("\0", "\ufffd")  # as the parser does
     front, body = find_front_matter(source), source
+    if front.hides_prose(source):
+        yield "front matter"
     if not front.is_doubtful:
         body = re.sub(r"[^\r\n]", " ", source[: front.end]) + source[front.end :]
     starts, env = [*line_starts(source), len(source)], dict[str, Any]()

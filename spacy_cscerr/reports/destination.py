@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Literal, TextIO
 
 from ..documents.saving import open_descriptor, writing
 from ..errors import InputError
-from .recognition import report_format
+from .recognition import EDITED, report_format
 
 
 def require_replaceable(output: Path, *, by_results: bool) -> None:
@@ -18,16 +18,18 @@ def require_replaceable(output: Path, *, by_results: bool) -> None:
         return
     earlier = report_format(output)
     # A shared task's answers look just like its results, so other reports leave both alone.
-    if earlier is None or (earlier == "results" and not by_results):
+    if earlier in (None, EDITED) or (earlier == "results" and not by_results):
         raise InputError(
             f"{output} exists and isn't an earlier report, or has been edited; "
             "name another --output, or remove it"
         )
 
 
-def is_report(path: Path) -> bool:
+def is_report(path: Path) -> bool | Literal["edited"]:
     """An earlier one, or the one that the shell is saving now."""
-    return report_format(path) is not None or (path.is_file() and open_descriptor(path) in (1, 2))
+    if path.is_file() and open_descriptor(path) in (1, 2):
+        return True
+    return "edited" if (name := report_format(path)) == EDITED else name is not None
 
 
 @contextmanager

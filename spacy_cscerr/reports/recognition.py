@@ -1,19 +1,21 @@
 """Tell a report of ours from a user's file, by what it holds.
 
-A report that someone has added to is theirs, so every line of it must fit.
+A report that someone has added to is `EDITED`: theirs to keep, but still no prose to fix.
 """
 
 import io
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, cycle, filterfalse, islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ..documents.document import MAX_TEXT_BYTES
 
+EDITED = "edited"
 # The archive's comment, which Word drops: a copy that has been saved again is no longer ours.
 _COPY_MARK = b"A copy with comments by spacy-cscerr"
 _HEAD_BYTES = 32_000  # holds the page's styles
@@ -28,13 +30,10 @@ _RESULT = r"[!-+\--~]+(?:, 0|, correct|(?:, \d+, .)+|, \d+, \d+, [MRSW](?:, [^,]
 _REMARK = re.compile(
     r"(?:No|[\d,]+) errors? in [\d,]+ files?.*\.|Not read: .*|.{1,4096}: (?:fixed \d|not fixed:).*"
 )
-# Each format's first line, and its other lines.
-_LINES = {
-    "text": (_ENTRY, rf"{_ENTRY}|    .*"),
-    "json": (_RECORD, _RECORD),
-    "diff": (r"(?:# )?--- (.+)\n(?:# )?\+\+\+ \1", r"(?:# )?(?:[-+ ]|@@ |\\ No newline).*"),
-    "results": (_RESULT, _RESULT),
-}
+# The lines that each format repeats.
+_LINES = {"text": (_ENTRY, "    .*", r" +\^+"), "json": (_RECORD,), "results": (_RESULT,)}
+_DIFF = re.compile(r"(?:# )?--- (.+)\n(?:# )?\+\+\+ \1$", re.MULTILINE)
+_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 
 
 def marked_as_copy(word_file: bytes) -> bytes:
@@ -45,7 +44,7 @@ def marked_as_copy(word_file: bytes) -> bytes:
 
 
 def report_format(path: Path) -> str | None:
-    """One of html, docx, text, json, diff and results, or None for any other file."""
+    """One of html, docx, text, json, diff, results and `EDITED`, or None for any other file."""
     try:
         if not (path.is_file() and path.stat().st_size):  # to read a pipe would use it up
             return None
@@ -55,20 +54,40 @@ def report_format(path: Path) -> str | None:
             with ZipFile(path) as archive:
                 return "docx" if archive.comment == _COPY_MARK else None
         encoding = json.detect_encoding(head)  # PowerShell's > writes UTF-16
-        if _PAGE.match(head.decode(encoding, "replace")):
-            return "html"
         with path.open(encoding=encoding, errors="replace", newline="\n") as file:
-            lines = iter(partial(file.readline, MAX_TEXT_BYTES), "")
-            return _format_of_lines(line.rstrip("\r\n") for line in lines)
+            read = iter(partial(file.readline, MAX_TEXT_BYTES), "")
+            lines = filterfalse(_REMARK.fullmatch, (line.rstrip("\r\n") for line in read))
+            if _PAGE.match(head.decode(encoding, "replace")):
+                ending = "".join(deque(filter(None, lines), 3))
+                return "html" if ending == "</div></body></html>" else EDITED
+            return _format_of_lines(lines)
     except (OSError, BadZipFile, ValueError, NotImplementedError):
         return None
 
 
 def _format_of_lines(lines: Iterator[str]) -> str | None:
-    lines = filterfalse(_REMARK.fullmatch, lines)
-    if not (opening := list(islice(lines, 2))):
+    if not (opening := list(islice(lines, 4))):
         return "text"  # of a clean run
-    for name, (start, other) in _LINES.items():
-        if re.match(f"(?m)(?:{start})$", "\n".join(opening)):
-            return name if all(map(re.compile(other).fullmatch, chain(opening, lines))) else None
-    return None
+    if _DIFF.match("\n".join(opening)):
+        return "diff" if _is_only_hunks(chain(opening, lines)) else EDITED
+    for name, patterns in _LINES.items():
+        if re.fullmatch(patterns[0], opening[0]):
+            if all(map(re.fullmatch, cycle(patterns), chain(opening, lines))):
+                return name
+            return None if name == "results" else EDITED  # a line like 1, 0 proves little
+    # A note may stand above it too, but a page that shows a report in a fence is prose.
+    is_below_note = any(re.fullmatch(f"{_ENTRY}|{_RECORD}", line) for line in opening)
+    return EDITED if is_below_note and not any(line.startswith("```") for line in opening) else None
+
+
+def _is_only_hunks(lines: Iterator[str]) -> bool:
+    """Lines are counted, since a note may start with a dash or a space too."""
+    n_due = 0
+    for line in (line.removeprefix("# ") for line in lines):
+        if hunk := _HUNK.fullmatch(line):
+            n_due = sum(map(int, hunk.groups("1")))
+        elif n_due > 0 and line.startswith(("-", "+", " ")):
+            n_due -= 2 if line[0] == " " else 1
+        elif not line.startswith(("--- ", "+++ ", "\\ No newline")):
+            return False
+    return True

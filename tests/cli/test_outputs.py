@@ -68,10 +68,14 @@ def test_results_replace_earlier_results(check, write, style):
     assert [check(*arguments).exit_code for _ in range(2)] == [0, 0]
 
 
-def test_a_report_with_notes_added_is_the_users(check, write):
-    report = write("report.txt", check(write("a.txt", ESSAY)).stdout + "周五发还。\n")
-    assert check("a.txt", "-o", report).exit_code == 2
-    assert report.read_text("utf-8").endswith("周五发还。\n")
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("note", ["周五发还。\n", "    周五发还。\n", "- 周五发还。\n"])
+def test_a_report_with_notes_added_is_the_users(check, write, style, note):
+    saved = check(write("docs/a.txt", ESSAY), style).stdout + note
+    report = write("docs/report.txt", saved)
+    assert check("docs/a.txt", "-o", report).exit_code == 2
+    assert "report.txt (a report)" in check("docs", "--fix").stderr
+    assert report.read_text("utf-8") == saved
 
 
 def test_an_empty_term_list_is_an_input(check, write):

@@ -24,6 +24,22 @@ def test_a_folders_other_documents_are_named_and_it_still_passes(check, write):
     ]
 
 
+def test_scans_and_documents_without_an_extension_are_named(check, write):
+    for name in ("a.txt", "3.张三", "作文", "Makefile"):
+        write(f"w/{name}", "他已经走了。")
+    write("w/b", "%PDF")
+    write("w/李四.JPG", b"\xff\xd8")
+    write("w/run", "#!/bin/sh\n# 启动服务")
+    assert check("w").stderr.splitlines()[0] == "Not read: w/3.张三, w/b, w/作文, w/李四.JPG"
+
+
+def test_front_matter_is_named_if_it_holds_prose_but_illustrations_are_not(check, write):
+    write("w/a.md", "---\ntitle: 安装指南\n---\n好\n")
+    write("w/b.md", "---\nlayout: post\n---\n好\n")
+    write("w/figure.png", b"\x89PNG")
+    assert check("w").stderr.splitlines()[0] == "Not read: front matter in w/a.md"
+
+
 def test_a_folder_with_nothing_readable_is_trouble(check, write):
     result = check(write("w/a.pdf", "%PDF").parent)
     assert result.exit_code == 2 and "Not read: w/a.pdf" in result.stderr
