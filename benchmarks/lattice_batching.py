@@ -1,6 +1,6 @@
 """How much faster the batched fusion lattice LSTM-CRF trains than one sentence at a time.
 
-    python benchmarks/lattice_batching.py corpus/papers/sighan/train.jsonl
+    python benchmarks/lattice_batching.py papers/corpus/sighan/train.jsonl
 
 The functions below are the paper's equations as printed, for one sentence. The tests hold the
 batched network's outputs and gradients equal to theirs.
@@ -23,7 +23,7 @@ from spacy_cscerr.corpus.jsonl import read_passages
 from spacy_cscerr.detection.batches import group_by_length
 from spacy_cscerr.models.checker import unwrap
 
-BATCH_POSITIONS = 2048  # as in configs/paper_fl_lstm_crf.cfg
+BATCH_POSITIONS = 2048  # as in papers/configs/fl_lstm_crf.cfg
 
 Word = tuple[int, int, Tensor]  # its first position, its last one, and its embedding
 

@@ -2,11 +2,13 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -14,8 +16,8 @@ from ..detection.batches import group_by_length
 from ..errors import InputError, ModelError
 from ..models.checker import Checker, GetGold
 from ..runtime.weights import Weights
+from ..text.vocab import EOS, N_SPECIAL, UNK, Ids
 from ..types import Errors
-from .symbols import Symbols
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -25,6 +27,31 @@ logger = logging.getLogger("spacy")
 BATCH_POSITIONS = 4096
 
 Row = TypeVar("Row", bound=Any)
+
+
+class Symbols:
+    """Ids for the `known` strings, after the special ones of `vocab`. All others share UNK."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.known = list(known)
+        self._ids = {symbol: i for i, symbol in enumerate(known, N_SPECIAL)}
+
+    @classmethod
+    def count(cls, seen: Iterable[str], min_count: int = 1) -> "Symbols":
+        return cls(sorted(symbol for symbol, n in Counter(seen).items() if n >= min_count))
+
+    def __len__(self) -> int:
+        return N_SPECIAL + len(self.known)
+
+    def encode(self, symbols: Iterable[str]) -> Ids:
+        return np.array([self._ids.get(symbol, UNK) for symbol in symbols], np.int64)
+
+    def encode_rows(self, rows: Sequence[Sequence[str]]) -> Ids:
+        """(steps, batch), with EOS after the end of each shorter row."""
+        ids = np.full((max(map(len, rows)), len(rows)), EOS, np.int64)
+        for i, row in enumerate(rows):
+            ids[: len(row), i] = self.encode(row)
+        return ids
 
 
 class FromScratchChecker(Checker, Generic[Row]):
@@ -37,7 +64,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     """
 
     architecture: str
-    config_file: str
+    workflow: str  # of papers/project.yml, which trains it
 
     def __init__(self, shape: Any) -> None:
         super().__init__()
@@ -94,7 +121,7 @@ class FromScratchChecker(Checker, Generic[Row]):
         if not rows:
             raise InputError(
                 f"{self.architecture} takes its vocabulary from Chinese training examples. Pass "
-                f"them to `nlp.initialize`, or run `spacy train {self.config_file}`."
+                f"them to `nlp.initialize`, or run `spacy project run {self.workflow} papers`."
             )
         self.symbols = self.count_symbols(rows)
         self.network = self.build_network().to(self.device)
@@ -133,5 +160,5 @@ class FromScratchChecker(Checker, Generic[Row]):
         if self.network is None:
             raise ModelError(
                 f"{self.architecture} has no weights, and none are bundled. Train it with "
-                f"`spacy train {self.config_file}`, then load or source that pipeline."
+                f"`spacy project run {self.workflow} papers`, then load or source that pipeline."
             )

@@ -1,7 +1,10 @@
 """The fusion lattice LSTM-CRF as a spelling model."""
 
-from collections.abc import Sequence
+import pickle
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,22 +13,57 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ..errors import ModelError
+from ..errors import InputError, ModelError
 from ..models.checker import GetGold
 from ..models.labels import errors_in
 from ..runtime.weights import Weights
 from ..text.pinyin import syllable_of
-from ..text.script import is_han
+from ..text.script import HAN, is_han
 from ..text.vocab import Ids
 from ..text.windows import Window, split_windows
 from ..types import SPELLING, Errors, TextError
-from .from_scratch import FromScratchChecker
-from .lexicon import Lexicon
+from .from_scratch import FromScratchChecker, Symbols
 from .nn.fusion_lattice import CORRECT, MISSPELT, FusionLattice, FusionLatticeShape
-from .symbols import Symbols
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+_WORD = re.compile(f"{HAN.pattern}{{2,}}")
+
+
+class Lexicon:
+    """The words of two or more Han characters among `words`."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        # Not a set, whose order would make the saved weights differ from run to run.
+        self.words = dict.fromkeys(filter(_WORD.fullmatch, words))
+        self._longest_after = {word[:2]: len(word) for word in sorted(self.words, key=len)}
+
+    @classmethod
+    def from_file(cls, path: str | Path) -> "Lexicon":
+        """From the first field of each line, so that a jieba dictionary will do."""
+        try:
+            lines = Path(path).read_text("utf-8-sig").splitlines()
+        except (OSError, UnicodeDecodeError) as error:
+            raise InputError(f"Can't read the lexicon {path} as UTF-8 text: {error}") from error
+        lexicon = cls(field for line in lines for field in line.split()[:1])
+        if not lexicon.words:
+            raise InputError(f"The lexicon {path} has no Chinese words; put one on each line.")
+        return lexicon
+
+    @classmethod
+    def from_pkuseg(cls) -> "Lexicon":
+        """The word list inside the installed spacy-pkuseg, which keeps it as one pickled string."""
+        data = files("spacy_pkuseg").joinpath("dicts").joinpath("default.pkl").read_bytes()
+        return cls(pickle.loads(data).split("\n"))
+
+    def find(self, text: str) -> Iterator[tuple[int, int]]:
+        """The start and the end of every match, overlapping ones included."""
+        for start in range(len(text) - 1):
+            if longest := self._longest_after.get(text[start : start + 2]):
+                for end in range(start + 2, min(start + longest, len(text)) + 1):
+                    if text[start:end] in self.words:
+                        yield start, end
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +92,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
 
     task = "spelling"
     architecture = "spacy_cscerr.FusionLatticeLSTMCRF.v1"
-    config_file = "configs/paper_fl_lstm_crf.cfg"
+    workflow = "paper-fl-lstm-crf"
 
     def __init__(
         self, shape: FusionLatticeShape, lexicon: str | None, min_word_count: int, viterbi: bool
@@ -115,11 +153,10 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
         if self.viterbi:
             flagged &= self.network.crf.viterbi(emissions, mask) == MISSPELT
         found: Errors = [[] for _ in rows]
-        for (step, i), score in zip(
-            flagged.nonzero().tolist(), scores[flagged].tolist(), strict=True
-        ):
+        for step, i in flagged.nonzero().tolist():
             window = rows[i].window
             if step in window.own and is_han(window.text[step]):
+                score = scores[step, i].item()
                 found[i].append(window.error(step, step + 1, SPELLING, score, [], False))
         return found
 

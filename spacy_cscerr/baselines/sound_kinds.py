@@ -11,19 +11,17 @@ from ..text.pinyin import syllable_of
 from ..text.script import to_simplified
 from ..types import Passage, TextError
 
-HOMOPHONE, NEAR_HOMOPHONE, OTHER = SOUND_KINDS = ("homophone", "near_homophone", "other")
+SOUND_KINDS = ("homophone", "near_homophone", "other")
 
 
 def compare_sounds(first: str, second: str) -> str:
     """One of `SOUND_KINDS`. Near-homophones are one letter apart, like shi and si."""
     syllables = syllable_of(first), syllable_of(second)
-    if not all(syllables):
-        return OTHER
-    return SOUND_KINDS[min(Levenshtein.distance(*syllables), 2)]
+    return SOUND_KINDS[min(Levenshtein.distance(*syllables), 2)] if all(syllables) else "other"
 
 
 def sound_kinds(passage: Passage) -> dict[int, str]:
-    """The kind of the typo at each offset; `OTHER` where the right character isn't given."""
+    """The kind of the typo at each offset; "other" where the right character isn't given."""
     kinds: dict[int, str] = {}
     for error in passage.errors:
         wrong = passage.text[error.start_char : error.end_char]

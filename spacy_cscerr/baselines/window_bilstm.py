@@ -1,6 +1,9 @@
-"""The Bi-LSTM diagnoser as a grammar model."""
+"""The Bi-LSTM diagnoser as a grammar model, which reads tagged documents as rows of words."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,18 +12,61 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ..detection.grammar.tags import label_of
-from ..errors import ModelError
+from ..errors import InputError, ModelError
 from ..models.lattice import cpu_autocast
 from ..text.script import is_han
 from ..text.vocab import BOS, EOS, STOPS
+from ..text.windows import Window, split_windows
 from ..types import GRAMMAR_LABELS, MISSING, SELECTION, WORD_ORDER, Errors, TextError
-from .from_scratch import FromScratchChecker
+from .from_scratch import FromScratchChecker, Symbols
 from .nn.window_bilstm import WindowBiLSTM, WindowBiLSTMShape
-from .symbols import Symbols
-from .word_rows import WordRow, read_words
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
+
+# No segmenter leaves this many different characters single without finding one longer word.
+MANY_CHARACTERS = 30
+HOW_TO_TAG = (
+    "Add it after a word segmenter and a tagger: `spacy-cscerr add-tagger` does that with "
+    "zh_core_web_sm (`python -m spacy download zh_core_web_sm`)."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class WordRow:
+    """The words of a window. Word i covers the positions from `bounds[i]` to `bounds[i + 1]`."""
+
+    window: Window
+    bounds: list[int]
+    tags: list[str]
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @property
+    def words(self) -> list[str]:
+        return [self.window.text[start:end] for start, end in pairwise(self.bounds)]
+
+    def words_at(self, start: int, end: int) -> slice:
+        """The words that these positions touch. A gap goes to the word after it, if any."""
+        first = bisect_right(self.bounds, start) - 1
+        return slice(first, min(len(self), max(first + 1, bisect_left(self.bounds, end))))
+
+
+def _rows_of(doc: "Doc") -> list[WordRow]:
+    windows = split_windows(doc.text)
+    if not windows:
+        return []
+    token_starts, tag_keys = doc.to_array(["IDX", "TAG"]).T
+    if not tag_keys.any():
+        raise InputError(f"The Bi-LSTM diagnoser needs words with `token.tag_`. {HOW_TO_TAG}")
+    token_starts, strings, rows = token_starts.astype(np.int64), doc.vocab.strings, []
+    for window in windows:
+        tokens = np.searchsorted(token_starts, window.offsets, "right") - 1
+        tokens, starts = np.unique(tokens, return_index=True)
+        tags = [strings[key] for key in tag_keys[tokens].tolist()]
+        rows.append(WordRow(window, [*starts.tolist(), len(window.text)], tags))
+    return rows
 
 
 class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
@@ -33,7 +79,7 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
 
     task = "grammar"
     architecture = "spacy_cscerr.WindowBiLSTM.v1"
-    config_file = "configs/paper_bilstm.cfg"
+    workflow = "paper-bilstm"
 
     def __init__(
         self, shape: WindowBiLSTMShape, positive_weight: float, min_word_count: int
@@ -47,7 +93,13 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
         self.labels = GRAMMAR_LABELS if shape.separate_word_order else GRAMMAR_LABELS[:-1]
 
     def read(self, docs: Sequence["Doc"]) -> list[list[WordRow]]:
-        return read_words(docs)
+        """From each document's own tokens and fine-grained tags."""
+        rows = list(map(_rows_of, docs))
+        if all(len(row) == len(row.window.text) for own in rows for row in own):
+            chars = {char for own in rows for row in own for char in row.window.text}
+            if sum(map(is_han, chars)) >= MANY_CHARACTERS:
+                raise InputError(f"The Bi-LSTM diagnoser needs words, not characters. {HOW_TO_TAG}")
+        return rows
 
     def count_symbols(self, rows: list[WordRow]) -> dict[str, Symbols]:
         return {
@@ -88,9 +140,8 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
             flagged = (column >= threshold) & is_owned
             if label == MISSING:
                 for i in np.flatnonzero(flagged & (is_chinese | is_closing)):
-                    yield row.window.error(
-                        row.bounds[i], row.bounds[i], label, column[i], [], False
-                    )
+                    gap = row.bounds[i]
+                    yield row.window.error(gap, gap, label, column[i], [], False)
                 continue
             edges = np.flatnonzero(np.diff(flagged & is_chinese, prepend=False, append=False))
             for first, end in edges.reshape(-1, 2):

@@ -8,12 +8,12 @@ import torch
 from spacy.cli.train import train
 from spacy.tokens import Doc
 
-from spacy_cscerr.baselines.docbin import write_tagged
+from spacy_cscerr.baselines.tagger import write_tagged
 from spacy_cscerr.corpus.annotation import annotated, typos
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.types import Passage, TextError
 
-CONFIGS = Path(__file__).parents[2] / "configs"
+CONFIGS = Path(__file__).parents[2] / "papers" / "configs"
 LEXICON = "漂亮 孩子 女孩 女孩子 我们 学校 朋友 高兴 今天 那里 哪里 野餐 不错"
 TYPOS = {
     "漂亮的努孩子。": "漂亮的女孩子。",
@@ -82,7 +82,7 @@ def train_spelling(tmp_path_factory, train_config, spelling_sample):
     def run(**model):
         lexicon.write_text(LEXICON.replace(" ", "\n"), "utf-8")
         model |= {"lexicon": str(lexicon)}
-        folder = train_config("paper_fl_lstm_crf.cfg", corpus, model, max_epochs=40, dropout=0.1)
+        folder = train_config("fl_lstm_crf.cfg", corpus, model, max_epochs=40, dropout=0.1)
         lexicon.unlink()  # a trained model must do without it
         return folder
 
@@ -96,9 +96,7 @@ def train_grammar(tmp_path_factory, train_config):
     passages = [Passage(*pair) for pair in zip(docs, GRAMMAR.values(), strict=True)]
     write_tagged(corpus / "train.spacy", passages * 2, docs)
     write_tagged(corpus / "dev.spacy", passages, docs)
-    return lambda **model: train_config(
-        "paper_bilstm.cfg", corpus, model, max_steps=100, dropout=0.1
-    )
+    return lambda **model: train_config("bilstm.cfg", corpus, model, max_steps=100, dropout=0.1)
 
 
 @pytest.fixture(scope="session")

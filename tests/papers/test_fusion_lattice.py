@@ -8,9 +8,9 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from spacy_cscerr.baselines.lexicon import Lexicon
+from spacy_cscerr.baselines.fusion_lattice import Lexicon
 from spacy_cscerr.baselines.sound_kinds import score_by_kind, sound_kinds
-from spacy_cscerr.cli.evaluate_sounds import evaluate_sounds
+from spacy_cscerr.cli.papers import evaluate_sounds
 from spacy_cscerr.corpus.annotation import annotated, typo, typos
 from spacy_cscerr.corpus.jsonl import write_passages
 from spacy_cscerr.errors import InputError, ModelError
@@ -93,7 +93,7 @@ def test_an_error_that_only_traditional_script_shows_is_not_learnt(nlp):
 
 def test_a_model_without_weights_says_how_to_train_it(tmp_path):
     untrained().to_disk(tmp_path)
-    with pytest.raises(ModelError, match="spacy train configs/paper_fl_lstm_crf.cfg"):
+    with pytest.raises(ModelError, match="spacy project run paper-fl-lstm-crf papers"):
         spacy.load(tmp_path)("我们")
     with pytest.raises(InputError, match="training examples"):
         untrained(use_words=False).initialize()

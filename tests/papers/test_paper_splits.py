@@ -5,8 +5,7 @@ from random import Random, seed
 
 import spacy
 
-from spacy_cscerr.baselines.conversion import convert_cged16, convert_sighan
-from spacy_cscerr.baselines.splits import split_cged16, split_sighan
+from spacy_cscerr.baselines.data import convert_cged16, convert_sighan, split_cged16, split_sighan
 from spacy_cscerr.corpus.annotation import annotated, typo
 from spacy_cscerr.corpus.batching import build_shuffled_batches_v1
 from spacy_cscerr.types import Passage, TextError

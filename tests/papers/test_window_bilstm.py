@@ -8,9 +8,13 @@ import spacy
 import torch
 from spacy.tokens import Doc
 
-from spacy_cscerr.baselines.docbin import build_tagged_doc_reader_v1, write_tagged
-from spacy_cscerr.baselines.tagger import EitherScriptTokenizer, load_tagger
-from spacy_cscerr.cli.add_tagger import add_tagger
+from spacy_cscerr.baselines.tagger import (
+    EitherScriptTokenizer,
+    build_tagged_doc_reader_v1,
+    load_tagger,
+    write_tagged,
+)
+from spacy_cscerr.cli.papers import add_tagger
 from spacy_cscerr.errors import InputError, ModelError
 from spacy_cscerr.text.vocab import BOS, EOS, UNK
 from spacy_cscerr.tokens.annotate import get_errors
@@ -117,7 +121,7 @@ def test_a_model_without_weights_says_how_to_train_it(tagged):
     nlp = spacy.blank("zh")
     config = {"model": {"@architectures": "spacy_cscerr.WindowBiLSTM.v1"}}
     nlp.add_pipe("grammar_diagnoser", config=config)
-    with pytest.raises(ModelError, match="spacy train configs/paper_bilstm.cfg"):
+    with pytest.raises(ModelError, match="spacy project run paper-bilstm papers"):
         nlp(tagged(nlp.vocab, SENTENCE))
 
 
