@@ -1,35 +1,19 @@
 import json
-from functools import cache
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from spacy_cscerr.cli.main import app
-from spacy_cscerr.pipeline import loading
-from spacy_cscerr.pipeline.term_settings import TermSettings
+from spacy_cscerr.proofreading import finder
 
 PAIRS = "按装\t安装\n己经\t已经\n迫不急待\t迫不及待\n凯旋而归\t凯旋\n"
-_load = loading.load_pipeline
-_bundled = cache(_load)
 
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
-    """Runs a command in an empty folder. The bundled weights are read only once."""
-
-    def load(model):
-        if model:
-            return _load(model)
-        nlp, fresh = _bundled(), _load()
-        for name, pipe in fresh.pipeline:
-            nlp.enable_pipe(name)
-            nlp.get_pipe(name).threshold = pipe.threshold
-            nlp.get_pipe(name).term_settings = TermSettings(None, None)
-        return nlp
-
+    """Runs a command in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(loading, "load_pipeline", load)
     return lambda *args, **options: CliRunner().invoke(
         app, [str(arg) for arg in args], catch_exceptions=False, **options
     )
@@ -38,11 +22,7 @@ def cli(tmp_path, monkeypatch):
 @pytest.fixture
 def check(cli, tmp_path_factory, monkeypatch):
     """`check` with silent models, so that it finds just what `PAIRS` lists."""
-    from spacy_cscerr.models.lattice import LatticeChecker
-
-    monkeypatch.setattr(
-        LatticeChecker, "find_errors", lambda _, docs, threshold: [[] for _ in docs]
-    )
+    monkeypatch.setattr(finder, "find_errors", lambda texts, *_, **__: [[] for _ in texts])
     pairs = tmp_path_factory.mktemp("terms") / "pairs.tsv"
     pairs.write_text(PAIRS, "utf-8")
     return lambda *args, **options: cli("check", "--replacements", pairs, *args, **options)
