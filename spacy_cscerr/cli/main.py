@@ -8,20 +8,18 @@ from typer.core import TyperGroup
 
 from ..about import __version__
 from ..errors import CscerrError
-from .add_tagger import add_tagger
 from .arguments import unquoted
 from .assemble import assemble, bundle
 from .calibrate import calibrate
 from .check import check
 from .compare import compare
 from .convert import convert
-from .convert_paper import convert_paper
 from .corrupt import corrupt
 from .distil import distil, pretrain_teacher, tune_teacher
 from .error_tables import error_tables
 from .evaluate import evaluate
-from .evaluate_sounds import evaluate_sounds
 from .hard_examples import hard_examples
+from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .pretrain import pretrain
 from .score import score
