@@ -64,9 +64,8 @@ class OverlapFilter:
         suspect = leaked | suspect[::2] | suspect[1::2]
 
         kept, end = [], 0
-        for paragraph, group, hit in zip(
-            paragraphs, split, self.overlapping(paragraphs), strict=True
-        ):
+        hits = self.overlapping(paragraphs)
+        for paragraph, group, hit in zip(paragraphs, split, hits, strict=True):
             start, end = end, end + len(group)
             if not (hit or leaked[start:end].any()):
                 kept.append(paragraph)

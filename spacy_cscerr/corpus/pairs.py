@@ -1,15 +1,18 @@
-"""Published corpora of wrong and right sentences. The passages have a correction but no errors."""
+"""Published corpora of wrong and right sentences. Only FlaCGEC and M2 list their errors."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from ..types import Passage
-from .skipped import Skipped, SkippedRow
+from ..text.align import find_edits
+from ..types import GRAMMAR_LABELS, MISSING, REDUNDANT, SELECTION, WORD_ORDER, Passage, TextError
+from .annotation import annotated, cged_error
+from .skipped import Skipped, SkippedRow, skipping
 from .source import numbered_lines, read_source
 
 
@@ -84,3 +87,56 @@ def read_edited(path: Path) -> Iterator[Passage]:
     """A JSON list of published sentences, each its own correction."""
     for number, row in enumerate(json.loads(read_source(path))):
         yield Passage(row["original_text"], correction=row["original_text"], id=str(number))
+
+
+def read_flacgec(path: Path) -> Iterator[Passage]:
+    """The annotated edits where they do give the target, and an alignment where they don't."""
+    for key, row in json.loads(read_source(path)).items():
+        id, source, target = f"{path.stem}-{key}", row["source"], row["target"]
+        try:
+            passage = annotated(source, map(_flacgec_error, row["annotation"].split(";")), id)
+        except ValueError:
+            passage = Passage(source)
+        if passage.correction != target:
+            passage = Passage(source, find_edits(source, target), target, id)
+        yield passage
+
+
+def _flacgec_error(edit: str) -> TextError:
+    """From `11 12|||S-程度副词|||很`, whose offsets are zero-based and inclusive."""
+    span, kind, answer = edit.split("|||")
+    first, last = (str(int(offset) + 1) for offset in span.split())
+    return cged_error(first, last, kind[:1], [answer])
+
+
+def read_m2(path: Path, skipped: Skipped) -> Iterator[Passage]:
+    """NLPCC 2018: a sentence of words, then edits with word offsets. Annotator 0's are read."""
+    sentences: list[tuple[int, list[str], list[TextError]]] = []
+    for number, line in numbered_lines(read_source(path)):
+        if line.startswith("S "):
+            sentences.append((number, line[2:].split(" "), []))
+        elif not line.startswith("A ") or not sentences:
+            skipped.append(SkippedRow(path, number, "expected an S line, or an A line after one"))
+        elif line.rstrip().endswith("|||0"):
+            _, words, errors = sentences[-1]
+            with skipping(skipped, path, number):
+                errors.append(_m2_error(line[2:], words))
+    for number, words, errors in sentences:
+        yield annotated("".join(words), errors, f"{path.stem}-{number}")
+
+
+def _m2_error(edit: str, words: list[str]) -> TextError:
+    span, label, answer, *_ = edit.split("|||")
+    first, last = map(int, span.split())
+    if label not in GRAMMAR_LABELS or not 0 <= first <= last <= len(words):
+        raise ValueError(f"{span} {label} is no edit of a sentence of {len(words)} words")
+    offsets = [0, *accumulate(map(len, words))]
+    answer = "" if answer == "-NONE-" else answer.replace(" ", "")
+    # A few labels contradict their own edit.
+    if first == last:
+        label = MISSING
+    elif not answer:
+        label = REDUNDANT
+    elif label != WORD_ORDER:
+        label = SELECTION
+    return TextError(offsets[first], offsets[last], label, suggestions=[answer])

@@ -1,14 +1,20 @@
-"""The shared tasks' answer files. Truth files and system results have the same format."""
+"""The shared tasks' test sets and answers. Truth files and system results have the same format."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..types import TextError
-from .annotation import cged_error, distinct, typo
-from .skipped import Skipped, SkippedRow
+from ..types import SPELLING, Passage, TextError
+from .annotation import annotated, cged_error, check_range, distinct, typo
+from .skipped import Skipped, SkippedRow, skipping
 from .source import numbered_lines, read_source
 
+Answers = dict[str, list[TextError]]  # by id
 
-def read_sighan_results(path: Path, skipped: Skipped) -> dict[str, list[TextError]]:
+_INPUT = re.compile(r"(?:\(\w+=([^)]+)\)[\t ]|(\w+)\t)(.+)")
+
+
+def read_sighan_results(path: Path, skipped: Skipped) -> Answers:
     """Errors by id, from `ID, 0`, from `ID, 10, 友, 12, 起` or from positions alone."""
     results = {}
     for number, line in numbered_lines(read_source(path)):
@@ -29,23 +35,51 @@ def read_sighan_results(path: Path, skipped: Skipped) -> dict[str, list[TextErro
 
 def read_cged_results(
     path: Path, skipped: Skipped, *, official: bool = True, encoding: str = "utf-8"
-) -> dict[str, list[TextError]]:
+) -> Answers:
     """Errors by id, from `ID, correct` or one `ID, 25, 26, S[, answer...]` for each error."""
-    results: dict[str, list[TextError]] = {}
+    results: Answers = {}
     for number, line in numbered_lines(read_source(path, encoding)):
-        match [field.strip() for field in line.split(",")]:
-            case [id, "correct"]:
-                results.setdefault(id, [])
-            case [id, first, last, label, *answers]:
-                try:
+        with skipping(skipped, path, number):
+            match [field.strip() for field in line.split(",")]:
+                case [id, "correct"]:
+                    results.setdefault(id, [])
+                case [id, first, last, label, *answers]:
                     error = cged_error(first, last, label, answers, official=official)
-                except ValueError as problem:
-                    skipped.append(SkippedRow(path, number, str(problem)))
-                else:
                     results.setdefault(id, []).append(error)
-            case [_, ""]:
-                pass  # no answer: the reader of the inputs reports the unit
-            case _:
-                reason = "expected `ID, correct` or `ID, start, end, type`"
-                skipped.append(SkippedRow(path, number, reason))
+                case [_, ""]:
+                    pass  # no answer: the reader of the inputs reports the unit
+                case _:
+                    raise ValueError("expected `ID, correct` or `ID, start, end, type`")
     return {id: distinct(errors) for id, errors in results.items()}
+
+
+def read_sighan_test(inputs: Path, truth: Path, skipped: Skipped) -> Iterator[Passage]:
+    return _read_inputs(inputs, read_sighan_results(truth, skipped), skipped, official=False)
+
+
+def read_cged_test(
+    inputs: Path, truth: Path, skipped: Skipped, *, official: bool = True, encoding: str = "utf-8"
+) -> Iterator[Passage]:
+    """`official` keeps spans as scoring needs them: an M may be wide, a span past the text."""
+    errors = read_cged_results(truth, skipped, official=official, encoding=encoding)
+    return _read_inputs(inputs, errors, skipped, official=official, encoding=encoding)
+
+
+def _read_inputs(
+    path: Path, truth: Answers, skipped: Skipped, *, official: bool, encoding: str = "utf-8"
+) -> Iterator[Passage]:
+    """Lines of `(pid=ID) text` or `ID<TAB>text`."""
+    for number, line in numbered_lines(read_source(path, encoding)):
+        with skipping(skipped, path, number):
+            if not (match := _INPUT.fullmatch(line.rstrip())):
+                raise ValueError("expected an id and a text")
+            id, text = match[1] or match[2], match[3]
+            if id not in truth:
+                raise ValueError(f"the truth file has no answer for {id}")
+            if not official:
+                check_range(text, truth[id])
+            yield annotated(text, (e for e in truth[id] if not _is_unchanged_typo(text, e)), id)
+
+
+def _is_unchanged_typo(text: str, error: TextError) -> bool:
+    return error.label == SPELLING and error.suggestions == [text[error.start_char]]

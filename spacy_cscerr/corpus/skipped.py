@@ -1,11 +1,12 @@
 """The rows that a reader could not use."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class SkippedRow:
+class SkippedRow(NamedTuple):
     path: Path
     line: int
     reason: str
@@ -16,3 +17,12 @@ class SkippedRow:
 
 # Readers append to such a list and carry on, so that one bad row doesn't cost a whole corpus.
 Skipped = list[SkippedRow]
+
+
+@contextmanager
+def skipping(skipped: Skipped, path: Path, line: int) -> Iterator[None]:
+    """A ValueError in the block is the reason why that row is skipped."""
+    try:
+        yield
+    except ValueError as problem:
+        skipped.append(SkippedRow(path, line, str(problem)))

@@ -51,11 +51,8 @@ def find_edits(wrong: str, right: str) -> list[TextError]:
         if sorted(old) == sorted(new):
             spans.append(change)
         elif _is_typo(change, wrong, right, words, new_words):
-            start, new_start = change.start, change.new_start
-            spans += [
-                _Change(start + k, start + k + 1, new_start + k, new_start + k + 1)
-                for k in range(len(old))
-            ]
+            pairs = enumerate(range(change.new_start, change.new_end), change.start)
+            spans += [_Change(at, at + 1, new_at, new_at + 1) for at, new_at in pairs]
         elif _is_repetition(change, wrong, right):
             spans.append(change)
         else:
@@ -141,12 +138,10 @@ def _widen(change: _Change, low: int, high: int, words: set[int], new_words: set
     """Grow `change` to whole words of both texts, within wrong[low:high]."""
     start, end, new_start, new_end = change
     # An empty side has no words to complete.
-    old_counts, new_counts = start < end, new_start < new_end
+    has_old, has_new = start < end, new_start < new_end
 
-    def inside_word(position: int, new_position: int) -> bool:
-        return (old_counts and position not in words) or (
-            new_counts and new_position not in new_words
-        )
+    def inside_word(at: int, new_at: int) -> bool:
+        return (has_old and at not in words) or (has_new and new_at not in new_words)
 
     while start > low and inside_word(start, new_start):
         start, new_start = start - 1, new_start - 1

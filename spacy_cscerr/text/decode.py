@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
-from .windows_gbk import WINDOWS_GBK
+from .script import is_everyday
 
 # GB18030 includes GBK, and cp950 is Big5 as Windows writes it. UTF-16 needs its byte order mark:
 # without one, nearly any short GBK or Big5 file would pass for it. The earlier one wins a tie.
@@ -20,6 +20,8 @@ MAX_ODD_SHARE = 0.4  # of rare characters; damaged UTF-8 that passes for GBK has
 ODD_ALLOWANCE = 3  # a short list of names may be mostly rare characters
 SURE_ODD_SHARE = 0.15
 SURE_MARGIN = 2  # rare characters by which every other reading must be worse
+WINDOWS_GBK = "gbk_windows"  # with the byte 0x80 for €; Python has no such codec
+_GBK = codecs.lookup("gbk")
 
 
 class Reading(NamedTuple):
@@ -56,6 +58,12 @@ def read_bytes(data: bytes, encoding: str | None = None) -> Reading:
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, without a byte order mark, and the name of its encoding. Line ends are kept."""
     return read_bytes(data, encoding)[:2]
+
+
+def read_damaged(data: bytes, encoding: str) -> str:
+    """For the shared tasks, which count a damaged character as one, however many bytes are left."""
+    text = re.sub("[\udc80-\udcff\ufffd]+", "\ufffd", data.decode(encoding, "surrogateescape"))
+    return text.removeprefix("\ufeff")
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
@@ -109,10 +117,34 @@ def _oddness(text: str) -> int:
 @cache
 def _is_common(char: str) -> bool:
     """ASCII, punctuation, or in the first level of either national character set."""
-    simplified, traditional = char.encode("gb2312", "ignore"), char.encode("big5", "ignore")
     return (
         char.isascii()
         or char in "\u3000、。·—…‘’“”〈〉《》「」『』【】！％（），．：；？～０１２３４５６７８９"
-        or b"\xb0" <= simplified < b"\xd8"
-        or b"\xa4" <= traditional <= b"\xc6\x7e"
+        or is_everyday(char)
+        or b"\xa4" <= char.encode("big5", "ignore") <= b"\xc6\x7e"
     )
+
+
+@cache
+def _with_euro(errors: str) -> str:
+    """The name of an error handler that knows €, and leaves the rest to `errors`."""
+
+    def handle(error: Any) -> tuple[str | bytes, int]:
+        if isinstance(error, UnicodeDecodeError) and error.object[error.start] == 0x80:
+            return "€", error.start + 1
+        if isinstance(error, UnicodeEncodeError) and error.object[error.start] == "€":
+            return b"\x80", error.start + 1
+        return codecs.lookup_error(errors)(error)
+
+    codecs.register_error(name := f"{WINDOWS_GBK}_{errors}", handle)
+    return name
+
+
+_CODEC = codecs.CodecInfo(
+    name=WINDOWS_GBK,
+    encode=lambda text, errors="strict": _GBK.encode(text, _with_euro(errors)),
+    decode=lambda data, errors="strict": _GBK.decode(data, _with_euro(errors)),
+    incrementalencoder=lambda errors="strict": _GBK.incrementalencoder(_with_euro(errors)),
+    incrementaldecoder=lambda errors="strict": _GBK.incrementaldecoder(_with_euro(errors)),
+)
+codecs.register({WINDOWS_GBK: _CODEC}.get)

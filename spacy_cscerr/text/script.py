@@ -22,6 +22,11 @@ def is_han(char: str) -> bool:
     return HAN_START <= ord(char) < HAN_END
 
 
+def is_everyday(char: str) -> bool:
+    """Whether `char` is among the 3,755 first-level characters of GB 2312."""
+    return b"\xb0" <= char.encode("gb2312", "ignore") < b"\xd8"
+
+
 @cache
 def _converter(config: str) -> Any:
     import opencc
@@ -35,11 +40,9 @@ def convert_words(text: str, config: str) -> str:
 
 
 def _convert(text: str, config: str) -> str:
-    convert = _converter(config).convert
-    converted = convert(text)
-    if len(converted) == len(text):
+    if len(converted := convert_words(text, config)) == len(text):
         return converted
-    return "".join(new if len(new := convert(char)) == 1 else char for char in text)
+    return "".join(new if len(new := convert_words(char, config)) == 1 else char for char in text)
 
 
 @cache

@@ -2,11 +2,8 @@ import json
 
 import pytest
 
-from spacy_cscerr.corpus import cged, pairs, sighan
-from spacy_cscerr.corpus.flacgec import read_flacgec
+from spacy_cscerr.corpus import pairs, results, sgml
 from spacy_cscerr.corpus.jsonl import read_passages, write_passages
-from spacy_cscerr.corpus.m2 import read_m2
-from spacy_cscerr.corpus.tocfl import read_tocfl
 from spacy_cscerr.errors import InputError
 from spacy_cscerr.types import Passage, TextError
 
@@ -29,7 +26,7 @@ def test_sighan13_sample(read):
 <MISTAKE wrong_position=5><WRONG>藍球</WRONG><CORRECT>籃球</CORRECT></MISTAKE></TEXT></DOC>
 <DOC Nid="2"><P>天晴了。</P><TEXT><MISTAKE wrong_position=0>
 </MISTAKE></TEXT></DOC>"""
-    assert read(sighan.read_sighan13_sample, sample) == ([[(4, 5, "spelling", "籃")], []], [])
+    assert read(sgml.read_sighan13, sample) == ([[(4, 5, "spelling", "籃")], []], [])
 
 
 def test_sighan_training_takes_the_nearest_occurrence(read):
@@ -38,14 +35,14 @@ def test_sighan_training_takes_the_nearest_occurrence(read):
 <MISTAKE id="A-9" location="1"><WRONG>他</WRONG><CORRECTION>她</CORRECTION></MISTAKE>
 <MISTAKE id="A-1" location="1"><WRONG>他</WRONG><CORRECTION>他們</CORRECTION></MISTAKE>
 <MISTAKE id="A-1" location="1"><WRONG>你</WRONG><CORRECTION>妳</CORRECTION></MISTAKE></ESSAY>"""
-    assert read(sighan.read_sighan_training, essay) == ([[(6, 7, "spelling", "再")]], [3, 4, 5])
+    assert read(sgml.read_sighan_training, essay) == ([[(6, 7, "spelling", "再")]], [3, 4, 5])
 
 
 def test_sighan_test_counts_a_damaged_character_once(read):
     inputs = "(pid=1)\t去".encode() + b"\xbe\x86" + "學效 \r\n(NID=2) 你好嗎\r\n(NID=3) 好".encode()
     truth = "1, 4, 校, 4, 校, 1, 去\n2, 1, 3\n3, 0 \n"
     expected = [[(3, 4, "spelling", "校")], [(0, 1, "spelling"), (2, 3, "spelling")], []]
-    assert read(sighan.read_sighan_test, inputs, truth) == (expected, [])
+    assert read(results.read_sighan_test, inputs, truth) == (expected, [])
 
 
 def test_cged_test_keeps_official_spans(read):
@@ -53,8 +50,8 @@ def test_cged_test_keeps_official_spans(read):
     truth = "1,\t2,\t2,\tM,\t很,，真\n1, 2, 2, M, 不\n2, 2, 3, M\n2, 3, 4, R\n3,\t\n4, correct\n"
     first = [(1, 1, "M", "很", "，真", "不")]
     official = [first, [(1, 3, "M"), (2, 4, "R", "")], []]
-    assert read(cged.read_cged_test, inputs, truth) == (official, [3])
-    assert read(cged.read_cged_test, inputs, truth, official=False) == ([first, []], [2, 3])
+    assert read(results.read_cged_test, inputs, truth) == (official, [3])
+    assert read(results.read_cged_test, inputs, truth, official=False) == ([first, []], [2, 3])
 
 
 @pytest.mark.parametrize(
@@ -69,14 +66,14 @@ def test_cged_test_keeps_official_spans(read):
 def test_cged14_follows_the_annotated_type(read, text, kind, correction, expected):
     essay = f"""<ESSAY><TEXT><SENTENCE id="A-1">{text}</SENTENCE></TEXT>
 <MISTAKE id="A-1"><TYPE>{kind}</TYPE><CORRECTION>{correction}</CORRECTION></MISTAKE></ESSAY>"""
-    assert read(cged.read_cged14, essay) == ([[expected]], [])
+    assert read(sgml.read_cged14, essay) == ([[expected]], [])
 
 
 def test_cged15(read):
     doc = """<DOC><SENTENCE id="A">我到家</SENTENCE><MISTAKE start_off="4" end_off="4">
 <TYPE>{}</TYPE><CORRECTION>我到家了</CORRECTION></MISTAKE></DOC>\n"""
     content = doc.format("Missing") + doc.format("Selection")
-    assert read(cged.read_cged15, content) == ([[(3, 3, "M", "了")]], [3])
+    assert read(sgml.read_cged_training, content) == ([[(3, 3, "M", "了")]], [3])
 
 
 def test_cged_training(read):
@@ -84,7 +81,7 @@ def test_cged_training(read):
 <ERROR start_off="5" end_off="6" type="M"></ERROR>
 <ERROR start_off="2" end_off="2" type="R"></ERROR>
 <ERROR start_off="2" end_off="2" type="R"></ERROR></DOC>"""
-    assert read(cged.read_cged_training, doc) == ([[(1, 2, "R", ""), (4, 4, "M", "极了")]], [])
+    assert read(sgml.read_cged_training, doc) == ([[(1, 2, "R", ""), (4, 4, "M", "极了")]], [])
 
 
 def test_tocfl(read):
@@ -93,7 +90,7 @@ def test_tocfl(read):
 </MISTAKE><MISTAKE paragraph="2" start_off="3" end_off="3"><TYPE>Madv</TYPE>
 <CORRECTION>很</CORRECTION></MISTAKE>
 <MISTAKE paragraph="1" start_off="1" end_off="1"><CORRECTION>null</CORRECTION></MISTAKE></ESSAY>"""
-    assert read(read_tocfl, essay) == ([[], [(1, 2, "R", ""), (2, 2, "M", "很")]], [9])
+    assert read(sgml.read_tocfl, essay) == ([[], [(1, 2, "R", ""), (2, 2, "M", "很")]], [9])
 
 
 def test_m2_counts_words_and_reads_one_annotator(read):
@@ -105,13 +102,13 @@ A 3 9|||S|||好|||REQUIRED|||-NONE-|||0
 
 S 很 好
 """
-    assert read(read_m2, m2) == ([[(2, 3, "R", ""), (3, 7, "W", "一起学习")], []], [5])
+    assert read(pairs.read_m2, m2) == ([[(2, 3, "R", ""), (3, 7, "W", "一起学习")], []], [5])
 
 
 @pytest.mark.parametrize("annotation", ["1 1|||M-副词|||很", "0 0|||M-副词|||很", "?"])
 def test_flacgec_trusts_only_edits_that_give_the_target(write, spans, annotation):
     row = {"source": "他高兴", "target": "他很高兴", "annotation": annotation}
-    (passage,) = read_flacgec(write("dev.json", json.dumps({"0": row})))
+    (passage,) = pairs.read_flacgec(write("dev.json", json.dumps({"0": row})))
     assert spans(passage) == [(1, 1, "M", "很")]
 
 
