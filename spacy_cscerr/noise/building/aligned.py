@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...text.edits import apply_edits
@@ -29,7 +30,7 @@ def align(passages: Iterable[Passage]) -> Iterator[Aligned]:
     seen = set()
     for passage in passages:
         errors = passage.errors
-        overlap = any(a.end_char > b.start_char for a, b in zip(errors, errors[1:], strict=False))
+        overlap = any(a.end_char > b.start_char for a, b in pairwise(errors))
         if passage.text in seen or overlap or not all(error.suggestions for error in errors):
             continue
         seen.add(passage.text)

@@ -1,7 +1,6 @@
 """Which grammar errors people make."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 
 from ...text.segments import cut, in_dictionary
 from ...types import MISSING, REDUNDANT, SELECTION, SPELLING, WORD_ORDER
@@ -32,6 +31,7 @@ _PRIOR_CHOICES = {
         "<n>": "在 对",
     },
     "added_after": {"<v>": "了 着 的 到 过", "<a>": "的 了", "<n>": "的 们 里 上", "<ns>": "里"},
+    "wrong": {},
     "stray": {"": "的 了 是 在 有 和 为 也 对 都 到 不 一 于"},
 }
 _PRIOR_WORDS_SEEN = 60
@@ -57,14 +57,13 @@ class GrammarCounts:
         self._kinds: dict[str, Counter[str]] = defaultdict(Counter)
         self._seen: Counter[str] = Counter()
         self._made: dict[str, Counter[str]] = defaultdict(Counter)
-        self._written: dict[str, dict[str, Counter[str]]] = defaultdict(
-            lambda: defaultdict(Counter)
-        )
+        self._written: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)  # by kind, site
 
-    def add_learner(self, passages: Iterable[Aligned]) -> None:
-        for passage in passages:
-            if all(edit.label == SPELLING for edit in passage.edits):
-                continue
+    def add(self, style: str, passage: Aligned) -> None:
+        if style == "native":
+            for edit in passage.edits:
+                self._add_native_edit(passage, edit)
+        elif any(edit.label != SPELLING for edit in passage.edits):
             for word in passage.batch.words:
                 self._seen.update((word, tag_key(word)))
             for edit in passage.edits:
@@ -80,12 +79,11 @@ class GrammarCounts:
             kind, site = "missing", word if right == word else ""
         elif label == REDUNDANT:
             kind = "added_after" if wrong and _leans_back(wrong) else "added_before"
-            if start == starts[i] and (
-                wrong == COMMA or is_han_word(wrong) and len(cut(wrong)) == 1
-            ):
+            is_one_word = wrong == COMMA or is_han_word(wrong) and len(cut(wrong)) == 1
+            if start == starts[i] and is_one_word:
                 site = words[i - 1] if kind == "added_after" else word
                 for key in (site, tag_key(site)):
-                    self._written[kind][key][wrong] += 1
+                    self._written[kind, key][wrong] += 1
         elif label == SELECTION:
             kind = "wrong"
             # Some corpora mark only the characters that change: widen those to the word.
@@ -93,7 +91,7 @@ class GrammarCounts:
                 wrong = word[: start - starts[i]] + wrong + word[end - starts[i] :]
                 if is_han_word(word + wrong) and in_dictionary(wrong):
                     site = word
-                    self._written[kind][word][wrong] += 1
+                    self._written[kind, word][wrong] += 1
         elif label == WORD_ORDER:
             within_word = len(word) == 2 and right == word
             kind, site = ("swapped_chars", "") if within_word else ("misplaced", word)
@@ -103,14 +101,12 @@ class GrammarCounts:
         if site == COMMA or is_han_word(site):
             self._made[kind].update((site, tag_key(site)))
 
-    def add_native(self, passages: Iterable[Aligned]) -> None:
-        for passage in passages:
-            for edit in passage.edits:
-                if is_han_word(edit.wrong + passage.right(edit)):
-                    kind = self._native_kind(passage, edit)
-                    self._kinds["native"][kind] += 1
-                    if kind == "stray" and len(edit.wrong) == 1:
-                        self._written[kind][""][edit.wrong] += 1
+    def _add_native_edit(self, passage: Aligned, edit: Edit) -> None:
+        if is_han_word(edit.wrong + passage.right(edit)):
+            kind = self._native_kind(passage, edit)
+            self._kinds["native"][kind] += 1
+            if kind == "stray" and len(edit.wrong) == 1:
+                self._written[kind, ""][edit.wrong] += 1
 
     def _native_kind(self, passage: Aligned, edit: Edit) -> str:
         text, words, starts = passage.batch.text, passage.batch.words, passage.batch.starts
@@ -155,16 +151,11 @@ class GrammarCounts:
         return tables
 
     def choices(self) -> dict[str, dict[str, Weights]]:
-        tables: dict[str, dict[str, Weights]] = {}
-        for kind in ("added_before", "added_after", "wrong", "stray"):
-            priors = _PRIOR_CHOICES.get(kind, {})
-            table = tables[kind] = {key: dict.fromkeys(priors[key].split(), 1.0) for key in priors}
-            for key, written in self._written[kind].items():
-                kept = {
-                    wrong: n
-                    for wrong, n in written.most_common(60)
-                    if _is_habit(kind, key, wrong, n)
-                }
-                if kept:
-                    table[key] = {**table.get(key, {}), **kept}
+        tables = {
+            kind: {key: dict.fromkeys(words.split(), 1.0) for key, words in priors.items()}
+            for kind, priors in _PRIOR_CHOICES.items()
+        }
+        for (kind, key), written in self._written.items():
+            if kept := {w: n for w, n in written.most_common(60) if _is_habit(kind, key, w, n)}:
+                tables[kind].setdefault(key, {}).update(kept)
         return tables

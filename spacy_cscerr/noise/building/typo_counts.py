@@ -1,7 +1,7 @@
 """Which typos people make."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 
 from ...types import SPELLING
 from ..sounds import Sounds
@@ -29,31 +29,30 @@ class TypoCounts:
         self._seen: Counter[str] = Counter()
         self._kinds: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, style: str, passages: Iterable[Aligned]) -> None:
-        for passage in passages:
-            if not passage.edits or any(edit.label != SPELLING for edit in passage.edits):
+    def add(self, style: str, passage: Aligned) -> None:
+        if not passage.edits or any(edit.label != SPELLING for edit in passage.edits):
+            return
+        batch = passage.batch
+        self._seen.update(batch.text)
+        written = list(batch.text)
+        for edit in passage.edits:
+            if len(edit.wrong) == edit.end_char - edit.start_char:
+                written[edit.start_char : edit.end_char] = edit.wrong
+        for i in sorted({passage.word_at(edit.start_char) for edit in passage.edits}):
+            right, wrong = batch.words[i], "".join(written[slice(*batch.starts[i : i + 2])])
+            if right == wrong or not is_han_word(right + wrong):
                 continue
-            batch = passage.batch
-            self._seen.update(batch.text)
-            written = list(batch.text)
-            for edit in passage.edits:
-                if len(edit.wrong) == edit.end_char - edit.start_char:
-                    written[edit.start_char : edit.end_char] = edit.wrong
-            for i in sorted({passage.word_at(edit.start_char) for edit in passage.edits}):
-                right, wrong = batch.words[i], "".join(written[slice(*batch.starts[i : i + 2])])
-                if right == wrong or not is_han_word(right + wrong):
-                    continue
-                changed = [pair for pair in zip(right, wrong, strict=True) if pair[0] != pair[1]]
-                for right_char, wrong_char in changed:
-                    self._confusions[right_char][wrong_char] += 1
-                if len(right) > 1:
-                    self._confusions[right][wrong] += 1
-                at = batch.starts[i] + right.index(changed[0][0])
-                around = "".join(written[at - 1 : at + 2])
-                # A wrong character may form a word with a neighbour, unless it is in a word of two.
-                typed = [wrong] if len(wrong) == 2 else [around[:2], around[1:]]
-                is_word = any(piece in self._offered for piece in typed)
-                self._kinds[style][self._kind(*changed[0], is_word)] += 1
+            changed = [pair for pair in zip(right, wrong, strict=True) if pair[0] != pair[1]]
+            for right_char, wrong_char in changed:
+                self._confusions[right_char][wrong_char] += 1
+            if len(right) > 1:
+                self._confusions[right][wrong] += 1
+            at = batch.starts[i] + right.index(changed[0][0])
+            around = "".join(written[at - 1 : at + 2])
+            # A wrong character may form a word with a neighbour, unless it is in a word of two.
+            typed = [wrong] if len(wrong) == 2 else [around[:2], around[1:]]
+            is_word = any(piece in self._offered for piece in typed)
+            self._kinds[style][self._kind(*changed[0], is_word)] += 1
 
     def _kind(self, right_char: str, wrong_char: str, is_word: bool = False) -> str:
         if right_char in PARTICLES and wrong_char in PARTICLES:

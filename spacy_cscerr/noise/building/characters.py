@@ -1,39 +1,60 @@
-"""Characters that look alike."""
+"""How the characters of a text are read, and which of them look alike."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import cache
 from os.path import commonprefix
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cdist
 
-from ...text.script import to_simplified
+from ...text.pinyin import toneless
+from ...text.script import HAN_END, HAN_START, is_everyday, to_simplified
 from ..sounds import Sounds
 from ..tables import Weights
+from ..words import is_han_word
 
 _MAX_STROKES, _N_LOOK_ALIKES = 32, 10
 
 
-class _StrokeIndex:
-    """Compares one stroke sequence with all, by the bit-parallel longest common subsequence."""
+@cache
+def _read(word: str) -> list[str]:
+    from pypinyin import Style, lazy_pinyin
 
-    def __init__(self, sequences: list[str]) -> None:
-        self._lengths = np.array([len(sequence) for sequence in sequences])
-        self._places: dict[str, NDArray[np.uint64]] = defaultdict(
-            lambda: np.zeros(len(sequences), np.uint64)
-        )
-        for row, sequence in enumerate(sequences):
-            for place, stroke in enumerate(sequence):
-                self._places[stroke][row] |= np.uint64(1 << place)
+    syllables = lazy_pinyin(word, Style.TONE3, errors="ignore", neutral_tone_with_five=True)
+    return syllables if len(syllables) == len(word) else [""] * len(word)
 
-    def likeness(self, sequence: str) -> NDArray[np.float64]:
-        unmatched: NDArray[Any] = np.full(len(self._lengths), (1 << _MAX_STROKES) - 1, np.uint64)
-        for stroke in sequence:
-            matches = unmatched & self._places[stroke]
-            unmatched = (unmatched + matches) | (unmatched - matches)
-        bits = np.unpackbits(unmatched.astype(np.uint32).view(np.uint8)).reshape(-1, _MAX_STROKES)
-        return 2 * (_MAX_STROKES - bits.sum(axis=1)) / (self._lengths + len(sequence))
+
+def count_readings(
+    word_counts: Mapping[str, int],
+) -> tuple[dict[str, dict[str, int]], dict[str, str]]:
+    """The tables `syllable_chars` and `word_readings`. A count of 0 is never written as a typo."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    words = [word for word in word_counts if is_han_word(word)]
+    for word in words:
+        for char, syllable in zip(word, _read(word), strict=True):
+            counts[syllable][char] += word_counts[word]
+    for char in map(chr, range(HAN_START, HAN_END)):
+        # Everyday characters can be typed by mistake even if a small text lacks them.
+        if char.encode("gb2312", "ignore") or char.encode("big5", "ignore"):
+            counts[_read(char)[0]][char] += is_everyday(char)
+    syllable_chars = {
+        syllable: {
+            char: n if not n or to_simplified(char, False) == char else 0
+            for char, n in chars.most_common()
+        }
+        for syllable, chars in sorted(counts.items())
+        if syllable
+    }
+    usual = Sounds(syllable_chars, {}, {}, {})
+    readings = {word: tuple(map(toneless, _read(word))) for word in words if len(word) > 1}
+    _read.cache_clear()
+    return syllable_chars, {
+        word: " ".join(reading)
+        for word, reading in readings.items()
+        if all(reading) and reading != usual.reading(word)
+    }
 
 
 def _shares_a_part(first: str, second: str) -> bool:
@@ -55,12 +76,15 @@ def find_similar_shapes(
             lists[second].add(first)
     chars = sorted(char for char in strokes if counts.get(char))
     rows = {char: row for row, char in enumerate(chars)}
-    index = _StrokeIndex([strokes[char][:_MAX_STROKES] for char in chars])
+    sequences = [strokes[char][:_MAX_STROKES] for char in chars]
+    lengths = np.array([len(sequence) for sequence in sequences])
     table: dict[str, Weights] = {}
     for char in sorted(filter(counts.__contains__, {*strokes, *lists})):
         scores = {other: 0.7**6 for other in lists[char] if counts.get(other)}
         if char in strokes and chars:
-            likeness = index.likeness(strokes[char][:_MAX_STROKES])
+            own = strokes[char][:_MAX_STROKES]
+            n_common = cdist([own], sequences, scorer=LCSseq.similarity)[0]
+            likeness = 2 * n_common / (lengths + len(own))
             scores = {
                 other: likeness[rows[other]] ** 6
                 for other in scores
