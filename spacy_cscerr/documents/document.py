@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import InputError
-from ..text.decode import Reading, read_bytes
+from ..text.decode import Reading
 from ..types import TextError
 from .prose import Prose
 
@@ -99,9 +99,8 @@ class Document(ABC):
             return 0
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
-        return (
-            nullcontext(sys.stdin.buffer) if self.path == STANDARD_INPUT else self.path.open("rb")
-        )
+        is_piped = self.path == STANDARD_INPUT
+        return nullcontext(sys.stdin.buffer) if is_piped else self.path.open("rb")
 
     def _read(self, limit: int) -> bytes:
         if self.size <= limit:
@@ -111,8 +110,3 @@ class Document(ABC):
                 self.digest.update(data)
                 return data
         raise InputError(f"larger than the limit of {limit // MEGABYTE} MB; split it")
-
-    def _read_text(self) -> Reading:
-        reading = read_bytes(self._read(MAX_TEXT_BYTES), self.encoding)
-        self.reading = reading._replace(text="")
-        return reading

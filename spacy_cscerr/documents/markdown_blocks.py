@@ -85,9 +85,8 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Past the limit a line is read on its own, and may be code."""
     if state.level < MAX_LEVEL:
         return False
-    _push(
-        state, _NESTING_MARKS.sub("", _line(state, start), 1), start, start + 1, is_read_only=True
-    )
+    text = _NESTING_MARKS.sub("", _line(state, start), 1)
+    _push(state, text, start, start + 1, is_read_only=True)
     state.line = start + 1
     return True
 

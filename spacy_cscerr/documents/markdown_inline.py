@@ -6,7 +6,7 @@ The parser gives no offsets for inline text, so its rules are wrapped to mark wh
 import re
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -186,63 +186,50 @@ def _repeats(text: str, target: str) -> bool:
     return bool(words) and words in "".join(HAN.findall(unquote(target)))
 
 
-def _formula_end(state: StateInline) -> int | None:
+def _formula(state: StateInline, silent: bool) -> bool:
     """Dollars are also in prices and in the names of variables, with prose between them."""
     if not (found := _DOLLARS.match(state.src, state.pos, state.posMax)):
-        return None
+        return False
     bare = re.sub(r"\{[^{}]*\}", "", found[1])
     following = state.src[found.end() : found.end() + 1]
     if not HAN.search(bare):
-        return None if following.isdigit() else found.end()
+        return not following.isdigit() and _skip(_DOLLARS, state, silent)
     is_math = bare == bare.strip() or _MATH_SIGN.search(bare)
     is_prose = _CLAUSE_END.search(bare) or is_latin(following)
-    return found.end() if is_math and not is_prose else None
+    return bool(is_math) and not is_prose and _skip(_DOLLARS, state, silent)
 
 
-def _verbatim_end(state: StateInline) -> int | None:
+def _verbatim(state: StateInline, silent: bool) -> bool:
     text = state.env["text"]
-    found = state.src is text.content and text.verbatim.at(state.pos, state.posMax)
-    return found.end if found else None
+    if found := state.src is text.content and text.verbatim.at(state.pos, state.posMax):
+        state.pos = found.end
+    return bool(found)
 
 
-def _match_end(pattern: re.Pattern[str]) -> Callable[[StateInline], int | None]:
-    def find_end(state: StateInline) -> int | None:
-        found = pattern.match(state.src, state.pos, state.posMax)
-        return found.end() if found else None
-
-    return find_end
+def _skip(pattern: re.Pattern[str], state: StateInline, silent: bool) -> bool:
+    if found := pattern.match(state.src, state.pos, state.posMax):
+        state.pos = found.end()
+    return bool(found)
 
 
-def _skipping(find_end: Callable[[StateInline], int | None]) -> InlineRule:
-    def rule(state: StateInline, silent: bool) -> bool:
-        end = find_end(state)
-        state.pos = end or state.pos
-        return end is not None
-
-    return rule
-
-
-def _marking(name: str, rule: InlineRule) -> InlineRule:
-    def marking_rule(state: StateInline, silent: bool) -> bool:
-        start, n_tokens = state.pos, len(state.tokens)
-        matched = rule(state, silent)
-        # A picture's description is parsed as a text of its own.
-        if matched and not silent and state.src is state.env["text"].content:
-            state.env["text"].consumed(name, start, state, n_tokens)
-        return matched
-
-    return marking_rule
+def _marking(name: str, rule: InlineRule, state: StateInline, silent: bool) -> bool:
+    start, n_tokens = state.pos, len(state.tokens)
+    matched = rule(state, silent)
+    # A picture's description is parsed as a text of its own.
+    if matched and not silent and state.src is state.env["text"].content:
+        state.env["text"].consumed(name, start, state, n_tokens)
+    return matched
 
 
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable("strikethrough").disable("html_inline")
     ruler = parser.inline.ruler
-    ruler.after("text", "verbatim", _skipping(_verbatim_end))
-    ruler.after("verbatim", "dollars", _skipping(_formula_end))
-    ruler.after("verbatim", "object", _skipping(_match_end(_OBJECT)))
-    ruler.after("autolink", "tag", _skipping(_match_end(_TAG)))
+    ruler.after("text", "verbatim", _verbatim)
+    ruler.after("verbatim", "dollars", _formula)
+    ruler.after("verbatim", "object", partial(_skip, _OBJECT))
+    ruler.after("autolink", "tag", partial(_skip, _TAG))
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if name != "text":
-            ruler.at(name, _marking(name, rule))
+            ruler.at(name, partial(_marking, name, rule))
     return parser

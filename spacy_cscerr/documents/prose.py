@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ..text.layout import keep_skipped, paragraph_ends
 from ..types import MISSING, TextError
@@ -23,18 +23,22 @@ class Prose:
         is_fragment: A heading, cell or subtitle, which may start and stop without punctuation.
         stand_ins: The positions in `text` that aren't the writer's words.
         is_read_only: Whether a change could break something else, such as the links to a heading.
+        read_only_offsets: The source's characters of which that is true, where it isn't of all.
     """
 
     text: str
     offsets: Sequence[int]
     is_fragment: bool = False
-    stand_ins: frozenset[int] = field(default_factory=frozenset)
+    stand_ins: frozenset[int] = frozenset()
     is_read_only: bool = False
+    read_only_offsets: frozenset[int] = frozenset()
 
     def locate(self, error: TextError, source: str) -> TextError | None:
         """An error in `text` as one in `source`, unless it is only an effect of the format."""
         start, end = error.start_char, error.end_char
-        if self.is_read_only:
+        reach = start == end  # an insertion touches both its neighbours
+        touched = self.offsets[max(0, start - reach) : end + reach]
+        if self.is_read_only or not self.read_only_offsets.isdisjoint(touched):
             error = replace(error, confident=False)
         if not self.stand_ins.isdisjoint(range(start, end)):
             return None
@@ -90,28 +94,6 @@ class Prose:
             start = end
 
 
-def whole(text: str, start: int = 0, *, is_fragment: bool = False) -> Prose:
-    """Text that has no markup, and stands at `start` in its source."""
-    return Prose(text, range(start, start + len(text)), is_fragment)
-
-
-class ProseBuilder:
-    """Collects the stretches of a source that a reader sees."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._pieces: list[str] = []
-        self._offsets: list[int] = []
-        self._stand_ins: set[int] = set()
-
-    def keep(self, start: int, end: int) -> None:
-        self._pieces.append(self._source[start:end])
-        self._offsets += range(start, end)
-
-    def stand_in(self, offset: int, char: str = STAND_IN) -> None:
-        self._stand_ins.add(len(self._offsets))
-        self._pieces.append(char)
-        self._offsets.append(offset)
-
-    def build(self, *, is_fragment: bool) -> Prose:
-        return Prose("".join(self._pieces), self._offsets, is_fragment, frozenset(self._stand_ins))
+def whole(text: str) -> Prose:
+    """Text that has no markup."""
+    return Prose(text, range(len(text)))

@@ -5,8 +5,11 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO
+
+_version = attrgetter("st_mtime_ns", "st_size", "st_ino")
 
 
 def open_descriptor(path: Path) -> int | None:
@@ -49,12 +52,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 os.chown(draft, old.st_uid, old.st_gid)
             shutil.copystat(path, draft)
             os.utime(draft)
-            now = path.stat()
-            if (now.st_mtime_ns, now.st_size, now.st_ino) != (
-                old.st_mtime_ns,
-                old.st_size,
-                old.st_ino,
-            ):
+            if _version(path.stat()) != _version(old):
                 raise OSError(None, "changed while it was being written")
         draft.replace(path)
     except OSError as error:

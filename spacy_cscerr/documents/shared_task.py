@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ..errors import InputError
-from ..text.decode import read_bytes
+from ..text.decode import read_bytes, read_damaged
 from .document import LINE_END, MAX_TEXT_BYTES, Document, Section
 from .prose import whole
 
-_DAMAGED = re.compile("[\udc80-\udcff\ufffd]+")
 _UNIT = re.compile(r"(?:\(\w+=([^)]+)\)[\t ]?|([\w.-]+)\t)(.*)")
 
 
@@ -30,9 +29,7 @@ class SharedTaskDocument(Document):
     def _read_units(self) -> str:
         data = self._read(MAX_TEXT_BYTES)
         if self.encoding in ("utf_8", "gb18030"):
-            # Some official inputs have damaged characters, which their answers count as one each.
-            text = _DAMAGED.sub("\ufffd", data.decode(self.encoding, "surrogateescape"))
-            return text.removeprefix("\ufeff")
+            return read_damaged(data, self.encoding)
         try:
             return read_bytes(data, self.encoding).text
         except InputError as error:

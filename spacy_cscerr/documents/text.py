@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError
-from .document import STANDARD_INPUT, Document, Section
+from ..text.decode import read_bytes
+from .document import MAX_TEXT_BYTES, STANDARD_INPUT, Document, Section
 from .escapes import ESCAPED_CHINESE, EscapedJson, is_escaped_json
 from .prose import Prose, whole
 
@@ -42,7 +43,9 @@ class TextDocument(Document):
         self._find_prose = find_prose
 
     def sections(self) -> Iterator[Section]:
-        text, _, n_mark_bytes, _ = self._read_text()
+        reading = read_bytes(self._read(MAX_TEXT_BYTES), self.encoding)
+        text, n_mark_bytes = reading.text, reading.n_mark_bytes
+        self.reading = reading._replace(text="")
         if self._find_prose is find_plain_prose and is_escaped_json(text):
             yield EscapedJson(self, text, n_mark_bytes)
         else:

@@ -14,9 +14,7 @@ class WordDocument(Document):
 
     def sections(self) -> Iterator[Section]:
         self.data = self._read(MAX_UNPACKED_BYTES)
-        yield self._section(WordPackage(self.data))
-
-    def _section(self, package: WordPackage) -> Section:
+        package = WordPackage(self.data)
         lines, prose, start = [], [], 0
         for line in read_lines(package):
             if text := line.text:
@@ -28,4 +26,4 @@ class WordDocument(Document):
             lines.append(text)
             start += len(text) + 1
         text = "\n".join(lines)
-        return Section(self, text, prose, self.size, unread=find_unread(package, text))
+        yield Section(self, text, prose, self.size, unread=find_unread(package, text))

@@ -53,12 +53,10 @@ class WordPackage:
             self.main = {r.kind: r for r in self.relations("")}["officeDocument"]
             self.document = self.xml(self.main.part)
             self.w: str = self.document.tag.removesuffix("document")
-            if not self.content_types.tag.endswith("}Types") or not self._has_body():
+            has_body = any(child.tag == self.w + "body" for child in self.document)
+            if not (has_body and self.content_types.tag.endswith("}Types")):
                 raise ValueError("some other XML")
         _limit(self.document.xpath("count(//*[local-name()='p'])"), MAX_PARAGRAPHS, "paragraphs")
-
-    def _has_body(self) -> bool:
-        return any(child.tag == self.w + "body" for child in self.document)
 
     def __contains__(self, part: str) -> bool:
         return part in self._entries or part in self._parsed

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ..errors import InputError
-from ..text.script import is_han
+from ..text.script import HAN, is_han
 from .word_package import WordPackage
 
 MIN_CHARACTERS_A_PICTURE = 50  # with fewer, the pictures are likely the writing: a scanned essay
@@ -31,10 +31,9 @@ def _in_other_parts(package: WordPackage) -> Iterator[str]:
         if kind in _TEXT_PARTS and part in package:
             try:
                 words = package.xml(part).iter("{*}t", "{*}v", "{*}pt")
+                if _has_chinese(element.text for element in words):
+                    yield _TEXT_PARTS[kind]
             except InputError:  # no reason to refuse the body
-                yield _TEXT_PARTS[kind]
-                continue
-            if _has_chinese(element.text for element in words):
                 yield _TEXT_PARTS[kind]
 
 
@@ -58,4 +57,4 @@ def _in_the_body(package: WordPackage, text: str) -> Iterator[str]:
 
 
 def _has_chinese(texts: Iterable[str | None]) -> bool:
-    return any(any(map(is_han, text)) for text in texts if text)
+    return any(HAN.search(text) for text in texts if text)

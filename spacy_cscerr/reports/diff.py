@@ -52,9 +52,8 @@ class DiffReport(Report):
 
     def _show(self, line: str, *, bold: bool = False) -> None:
         colour = None if bold else _COLOURS.get(line[0])
-        print(
-            paint(self.output, printable(line.rstrip("\r\n")), colour, bold=bold), file=self.output
-        )
+        text = printable(line.rstrip("\r\n"))
+        print(paint(self.output, text, colour, bold=bold), file=self.output)
 
 
 def _patch_name(document: Document) -> bytes:

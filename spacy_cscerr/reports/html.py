@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TextIO, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, cast
 
 from ..documents.document import Section
 from ..text.script import script_leaning
@@ -21,15 +21,13 @@ if TYPE_CHECKING:
 _LINE_BREAK = re.compile("\r\n|[\r\n\v\f\x85\u2028\u2029]")
 
 
-@dataclass
-class Note:
+class Note(NamedTuple):
     number: int
     error: TextError
     advice: str
 
 
-@dataclass
-class Stretch:
+class Stretch(NamedTuple):
     """Text under one set of marks. Gaps are shown before it, and numbers after it."""
 
     text: str
@@ -104,9 +102,8 @@ def _mark_lines(text: str, notes: list[Note]) -> list[Line]:
     touching = defaultdict(list)
     for note in notes:
         start, end = note.error.start_char, note.error.end_char
-        for row in range(
-            bisect_right(starts, start) - 1, bisect_right(starts, max(start, end - 1))
-        ):
+        last = max(start, end - 1)
+        for row in range(bisect_right(starts, start) - 1, bisect_right(starts, last)):
             touching[row].append(note)
     lines = []
     for row, (start, end) in enumerate(zip(starts, ends, strict=True)):

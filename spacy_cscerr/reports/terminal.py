@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 from typing import TextIO
 
 import typer
@@ -25,20 +26,17 @@ def paint(output: TextIO, text: str, colour: str | None = None, *, bold: bool = 
 
 class TerminalReport(Report):
     def add(self, section: Section) -> None:
+        painted, name = partial(paint, self.output), one_line(section.document.name)
         for error in section.errors:
-            typer.echo(self._entry(section, error), self.output)
-
-    def _entry(self, section: Section, error: TextError) -> str:
-        line, column = section.position(error.start_char)
-        place = paint(self.output, f"{one_line(section.document.name)}:{line}:{column}:", bold=True)
-        colour = "red" if error.label == SPELLING else "yellow"
-        message = paint(self.output, describe(section.text, error, self.lang), colour)
-        before, marked, after = _passage(section.text, error)
-        pointer = " " * cell_len(before) + paint(
-            self.output, "^" * max(1, cell_len(marked)), colour, bold=True
-        )
-        passage = before + paint(self.output, marked, colour, bold=True) + after
-        return f"{place} {message} ({error.score:.2f})\n    {passage}\n    {pointer}"
+            line, column = section.position(error.start_char)
+            colour = "red" if error.label == SPELLING else "yellow"
+            place = painted(f"{name}:{line}:{column}:", bold=True)
+            message = painted(describe(section.text, error, self.lang), colour)
+            before, marked, after = _passage(section.text, error)
+            passage = before + painted(marked, colour, bold=True) + after
+            carets = painted("^" * max(1, cell_len(marked)), colour, bold=True)
+            entry = f"{place} {message} ({error.score:.2f})\n    {passage}\n"
+            typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}", self.output)
 
 
 def _passage(text: str, error: TextError) -> tuple[str, str, str]:
