@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from torch import Tensor, nn
 
 from ..detection.batches import group_by_length
@@ -18,9 +19,6 @@ from ..models.checker import Checker, GetGold
 from ..runtime.weights import Weights
 from ..text.vocab import EOS, N_SPECIAL, UNK, Ids
 from ..types import Errors
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 logger = logging.getLogger("spacy")
 
@@ -76,7 +74,7 @@ class FromScratchChecker(Checker, Generic[Row]):
         self.network: Any = None
 
     @abstractmethod
-    def read(self, docs: Sequence["Doc"]) -> list[list[Row]]:
+    def read(self, docs: Sequence[Doc]) -> list[list[Row]]:
         """The rows of each document."""
 
     @abstractmethod
@@ -94,7 +92,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     def batch_loss(self, rows: list[Row], gold: Errors) -> Tensor:
         """The loss summed over the rows, given the errors of each one's whole document."""
 
-    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+    def find_errors(self, docs: Sequence[Doc], threshold: float) -> Errors:
         self._require_weights()
         found: Errors = [[] for _ in docs]
         for owners, rows in self._batches(docs):
@@ -102,7 +100,7 @@ class FromScratchChecker(Checker, Generic[Row]):
                 found[owner] += errors
         return [sorted(errors) for errors in found]
 
-    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+    def loss(self, docs: Sequence[Doc], gold: Errors, dropout: float) -> Tensor:
         self._require_weights()
         self.network.dropout.p = dropout
         total, n_steps = torch.zeros((), device=self.device, requires_grad=True), 0
@@ -150,7 +148,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     def tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self.device)
 
-    def _batches(self, docs: Sequence["Doc"]) -> Iterator[tuple[list[int], list[Row]]]:
+    def _batches(self, docs: Sequence[Doc]) -> Iterator[tuple[list[int], list[Row]]]:
         """Rows of similar lengths, and the document of each."""
         owned = [(owner, row) for owner, rows in enumerate(self.read(docs)) for row in rows]
         for group in group_by_length([len(row) for _, row in owned], BATCH_POSITIONS):

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -17,6 +17,7 @@ from ..errors import InputError, ModelError
 from ..models.checker import GetGold
 from ..models.labels import errors_in
 from ..runtime.weights import Weights
+from ..text.decode import read_text
 from ..text.pinyin import syllable_of
 from ..text.script import HAN, is_han
 from ..text.vocab import Ids
@@ -24,9 +25,6 @@ from ..text.windows import Window, split_windows
 from ..types import SPELLING, Errors, TextError
 from .from_scratch import FromScratchChecker, Symbols
 from .nn.fusion_lattice import CORRECT, MISSPELT, FusionLattice, FusionLatticeShape
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 _WORD = re.compile(f"{HAN.pattern}{{2,}}")
 
@@ -42,10 +40,7 @@ class Lexicon:
     @classmethod
     def from_file(cls, path: str | Path) -> "Lexicon":
         """From the first field of each line, so that a jieba dictionary will do."""
-        try:
-            lines = Path(path).read_text("utf-8-sig").splitlines()
-        except (OSError, UnicodeDecodeError) as error:
-            raise InputError(f"Can't read the lexicon {path} as UTF-8 text: {error}") from error
+        lines = read_text(path).splitlines()
         lexicon = cls(field for line in lines for field in line.split()[:1])
         if not lexicon.words:
             raise InputError(f"The lexicon {path} has no Chinese words; put one on each line.")
@@ -117,7 +112,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
         super().set_weights(weights)
         self.lexicon = Lexicon(weights.arrays["lexicon"].tobytes().decode().split("\n"))
 
-    def read(self, docs: Sequence["Doc"]) -> list[list[CharRow]]:
+    def read(self, docs: Sequence[Doc]) -> list[list[CharRow]]:
         find = self.lexicon.find
         return [[CharRow(w, [*find(w.text)]) for w in split_windows(doc.text)] for doc in docs]
 

@@ -4,10 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -20,9 +21,6 @@ from ..text.windows import Window, split_windows
 from ..types import GRAMMAR_LABELS, MISSING, SELECTION, WORD_ORDER, Errors, TextError
 from .from_scratch import FromScratchChecker, Symbols
 from .nn.window_bilstm import WindowBiLSTM, WindowBiLSTMShape
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 # No segmenter leaves this many different characters single without finding one longer word.
 MANY_CHARACTERS = 30
@@ -53,7 +51,7 @@ class WordRow:
         return slice(first, min(len(self), max(first + 1, bisect_left(self.bounds, end))))
 
 
-def _rows_of(doc: "Doc") -> list[WordRow]:
+def _rows_of(doc: Doc) -> list[WordRow]:
     windows = split_windows(doc.text)
     if not windows:
         return []
@@ -92,7 +90,7 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
         self.positive_weight, self.min_word_count = positive_weight, min_word_count
         self.labels = GRAMMAR_LABELS if shape.separate_word_order else GRAMMAR_LABELS[:-1]
 
-    def read(self, docs: Sequence["Doc"]) -> list[list[WordRow]]:
+    def read(self, docs: Sequence[Doc]) -> list[list[WordRow]]:
         """From each document's own tokens and fine-grained tags."""
         rows = list(map(_rows_of, docs))
         if all(len(row) == len(row.window.text) for own in rows for row in own):

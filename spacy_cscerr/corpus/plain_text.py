@@ -14,7 +14,7 @@ from random import Random
 from typing import IO, Any
 
 from ..errors import InputError
-from ..text.decode import decode
+from ..text.decode import read_bytes
 from ..text.script import is_han
 from ..text.windows import split_windows
 from .source import numbered_lines
@@ -107,7 +107,7 @@ def _find_encoding(data: IO[bytes]) -> str:
     # A full sample may end inside a character.
     for n_cut in range(4 if len(sample) == SAMPLE_BYTES else 1):
         try:
-            found.append(decode(sample[: len(sample) - n_cut])[1])
+            found.append(read_bytes(sample[: len(sample) - n_cut]).encoding)
         except InputError as problem:
             problems.append(problem)
     if not found:

@@ -28,9 +28,7 @@ def score_grammar(pairs: Pairs) -> dict[str, float]:
     `correction_*` covers S and M: the span must be right, and the first suggestion one of the gold
     answers. `fpr` is the share of correct units with an alarm.
     """
-    hits: Counter[str] = Counter()
-    n_predicted: Counter[str] = Counter()
-    n_gold: Counter[str] = Counter()
+    hits, n_predicted, n_gold = Counter[str](), Counter[str](), Counter[str]()
     n_units = n_passed = 0
     for gold, predicted in pairs:
         n_units += 1

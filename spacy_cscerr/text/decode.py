@@ -55,11 +55,6 @@ def read_bytes(data: bytes, encoding: str | None = None) -> Reading:
     return Reading(text.removeprefix("\ufeff"), encoding, n_mark_bytes, is_sure)
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, without a byte order mark, and the name of its encoding. Line ends are kept."""
-    return read_bytes(data, encoding)[:2]
-
-
 def read_damaged(data: bytes, encoding: str) -> str:
     """For the shared tasks, which count a damaged character as one, however many bytes are left."""
     text = re.sub("[\udc80-\udcff\ufffd]+", "\ufffd", data.decode(encoding, "surrogateescape"))

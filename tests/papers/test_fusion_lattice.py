@@ -106,7 +106,7 @@ def test_unusable_settings_are_named(spelling_folder, tmp_path):
         untrained(hidden_width=7)
     with pytest.raises(ModelError, match="char_width"):
         untrained(char_width=0)
-    with pytest.raises(InputError, match="Can't read the lexicon"):
+    with pytest.raises(InputError, match="absent.txt: No such file"):
         untrained(lexicon=str(tmp_path / "absent.txt")).initialize()
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_cscerr.errors import InputError
-from spacy_cscerr.text.decode import decode, read_bytes, read_text
+from spacy_cscerr.text.decode import read_bytes, read_text
 
 SIMPLIFIED = [
     "今天天气很好。",
@@ -13,6 +13,10 @@ SIMPLIFIED = [
     "第3章 Python入门指南\n",
 ]
 TRADITIONAL = ["今天天氣很好。", "我門明天去學校。\r\n他們都很喜這部電影。\r\n"]
+
+
+def decode(data, encoding=None):
+    return read_bytes(data, encoding)[:2]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
