@@ -1,16 +1,15 @@
 """What the components read of a document, and the way back to the document's offsets."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from ..text.layout import keep_skipped, paragraph_ends
+from ..text.layout import keep_skipped
+from ..text.stretches import MAX_STRETCH, stretch_edges
 from ..types import MISSING, TextError
 
-MAX_PROSE = 20_000  # characters in one Doc, which bounds memory
+MAX_PROSE = MAX_STRETCH
 STAND_IN = "X"  # for code or a picture: dropping it would leave a word missing
-_LAST_SENTENCE_END = re.compile(r".*[。！？!?][”’」』）)]*", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -76,22 +75,10 @@ class Prose:
 
     def pieces(self) -> Iterator["Prose"]:
         """Parts of at most `MAX_PROSE` characters, cut between paragraphs or else sentences."""
-        if len(self.text) <= MAX_PROSE:
-            yield self
-            return
-        ends, start = paragraph_ends(self.text), 0
-        while start < len(self.text):
-            end = start + MAX_PROSE
-            if end < len(self.text):
-                i = bisect_right(ends, end)
-                if i and ends[i - 1] > start:
-                    end = ends[i - 1]
-                elif sentences := _LAST_SENTENCE_END.match(self.text, start, end):
-                    end = sentences.end()
+        for start, end in pairwise(stretch_edges(self.text)):
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
             text, offsets = self.text[start:end], self.offsets[start:end]
             yield replace(self, text=text, offsets=offsets, stand_ins=stand_ins)
-            start = end
 
 
 def whole(text: str) -> Prose:
