@@ -15,7 +15,6 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..errors import InputError, ModelError
 from ..models.checker import GetGold
-from ..models.labels import errors_in
 from ..runtime.weights import Weights
 from ..text.decode import read_text
 from ..text.pinyin import syllable_of
@@ -158,11 +157,12 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
     def labels(self, row: CharRow, errors: list[TextError]) -> Ids:
         """The gold label of each character."""
         labels = np.full(len(row), CORRECT, np.int64)
-        for error in errors_in(row.window, errors):
-            steps = slice(error.start_char, error.end_char)
-            # 頭發 for 頭髮 is no error once both are Simplified.
-            if error.suggestions != [row.window.text[steps]]:
-                labels[steps] = MISSPELT
+        for error in errors:
+            if span := row.window.positions(error.start_char, error.end_char):
+                right = [row.window.simplify(*span, text) for text in error.suggestions[:1]]
+                # 頭發 for 頭髮 is no error once both are Simplified.
+                if right != [row.window.text[slice(*span)]]:
+                    labels[slice(*span)] = MISSPELT
         return labels
 
     def batch_loss(self, rows: list[CharRow], gold: Errors) -> Tensor:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 from torch import Tensor
@@ -14,7 +15,6 @@ from torch.nn import functional as F
 
 from ..detection.grammar.tags import label_of
 from ..errors import InputError, ModelError
-from ..models.lattice import cpu_autocast
 from ..text.script import is_han
 from ..text.vocab import BOS, EOS, STOPS
 from ..text.windows import Window, split_windows
@@ -158,7 +158,7 @@ class WindowBiLSTMGrammar(FromScratchChecker[WordRow]):
         return targets
 
     def batch_loss(self, rows: list[WordRow], gold: Errors) -> Tensor:
-        with cpu_autocast():
+        with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
             logits = self.network(*self.encode(rows))
         targets, counted = np.zeros((2, *logits.shape), np.float32)
         for i, (row, errors) in enumerate(zip(rows, gold, strict=True)):
