@@ -1,9 +1,11 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from spacy_cscerr import TextError
 from spacy_cscerr.cli.main import app
 from spacy_cscerr.proofreading import finder
 
@@ -26,6 +28,20 @@ def check(cli, tmp_path_factory, monkeypatch):
     pairs = tmp_path_factory.mktemp("terms") / "pairs.tsv"
     pairs.write_text(PAIRS, "utf-8")
     return lambda *args, **options: cli("check", "--replacements", pairs, *args, **options)
+
+
+@pytest.fixture
+def model_finds(monkeypatch):
+    """Puts a table of typos and their corrections in the models' place."""
+
+    def use(typos):
+        def find(text):
+            matches = re.finditer("|".join(typos), text)
+            return [TextError(*m.span(), "spelling", 0.9, [typos[m[0]]], True) for m in matches]
+
+        monkeypatch.setattr(finder, "find_errors", lambda texts, *_, **__: list(map(find, texts)))
+
+    return use
 
 
 @pytest.fixture

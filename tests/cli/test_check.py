@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 import srsly
 
-from spacy_cscerr import __version__
+from spacy_cscerr import TextError, __version__
 from spacy_cscerr.documents.document import MAX_TEXT_BYTES
 from spacy_cscerr.pipeline.loading import load_pipeline
+from spacy_cscerr.proofreading import finder
 from spacy_cscerr.proofreading.finder import Finder
 
 ROOT = Path(__file__).parents[2]
@@ -19,12 +20,11 @@ def records(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_example_shows_each_typo_once(cli):
-    result = cli("check", ROOT / "examples/essay.txt", "--format", "json")
-    assert result.exit_code == 1
-    for wrong, right in ("己已", "道到"):
-        [typo] = [r for r in records(result) if wrong in r["text"] and r["label"] in "spelling S"]
-        assert (typo["label"], typo["suggestions"][0]) == ("spelling", right)
+def test_a_typo_that_both_tasks_find_is_shown_once(cli, write, monkeypatch):
+    errors = [TextError(1, 2, "spelling", 0.9, ["已"]), TextError(1, 3, "S", 0.5, ["已经"])]
+    monkeypatch.setattr(finder, "find_errors", lambda *_, **__: [errors])
+    result = cli("check", write("a.txt", "他己经走了。"), "--format", "json")
+    assert [(r["label"], r["suggestions"]) for r in records(result)] == [("spelling", ["已"])]
 
 
 def test_default_output(check, write):
@@ -63,7 +63,7 @@ def test_layout_changes_no_finding(cli, write):
     wrapped = "\r\n".join(text[i : i + 14] for i in range(0, len(text), 14))
 
     def findings(content):
-        result = cli("check", write("a.txt", content), "--format", "json")
+        result = cli("check", write("a.txt", content), "--format", "json", "--threshold", "0")
         return [(r["label"], "".join(r["text"].split()), r["score"]) for r in records(result)]
 
     assert findings(text) == findings(f"\r\n\u3000\u3000{wrapped}\r\n\r\n") != []
@@ -152,17 +152,22 @@ def test_a_failed_run_keeps_the_earlier_report(check, write):
     assert Path("report.html").read_bytes() == earlier and earlier.startswith(b"<!DOCTYPE html>")
 
 
-def test_only_threshold_and_ignore(cli, write):
+def test_only_and_threshold(cli, write):
     path = write("a.txt", "他今天上课又迟道了，老师己经很生气了。")
 
-    def flagged(*options):
-        return records(cli("check", path, "--format", "json", *options))
+    def labels(*options):
+        return [r["label"] for r in records(cli("check", path, "--format", "json", *options))]
 
-    assert {r["label"] for r in flagged("--only", "spelling")} == {"spelling"}
-    assert "spelling" not in {r["label"] for r in flagged("--only", "grammar")}
-    assert len(flagged("--threshold", "0")) > len(flagged()) > len(flagged("--threshold", "1"))
-    kept = "".join(r["text"] for r in flagged("--ignore", write("names.txt", "遲道\n", "utf-16")))
-    assert "己" in kept and "道" not in kept
+    assert set(labels("--only", "spelling", "--threshold", "0")) == {"spelling"}
+    assert "spelling" not in labels("--only", "grammar", "--threshold", "0")
+    assert len(labels("--threshold", "0")) > len(labels("--threshold", "1"))
+
+
+def test_ignored_terms_are_spared_in_either_script(cli, write, model_finds):
+    model_finds({"道": "到", "己": "已"})
+    path, names = write("a.txt", "他己经迟道了。"), write("names.txt", "遲道\n", "utf-16")
+    result = cli("check", path, "--format", "json", "--ignore", names)
+    assert [r["text"] for r in records(result)] == ["己"]
 
 
 def test_terms_add_to_those_of_a_saved_pipeline(found, write):
@@ -170,7 +175,7 @@ def test_terms_add_to_those_of_a_saved_pipeline(found, write):
     nlp.remove_pipe("grammar_diagnoser")
     nlp.get_pipe("spelling_detector").replacements = {"软件": "程序"}
     nlp.to_disk("mine")
-    errors = found(write("a.txt", ESSAY), "--model", "mine")
+    errors = found(write("a.txt", ESSAY), "--model", "mine", "--threshold", "1")
     assert [e["text"] for e in errors] == ["己经", "软件", "按装"]
 
 

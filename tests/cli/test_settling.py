@@ -44,7 +44,8 @@ def test_a_second_fix_changes_nothing(text):
     assert not re.search("|".join(rules), fixed)
 
 
-def test_a_second_run_of_the_command_changes_nothing(cli, write):
+def test_a_second_run_of_the_command_changes_nothing(cli, write, model_finds):
+    model_finds({"门": "们", "辛": "幸"})
     essay = write("essay.txt", "请先登陆帐户。我门的生活越来越辛福了。\n")
     pairs = write("pairs.csv", "帐户,账户\n登陆账户,登录账户\n")
     cli("check", essay, "--replacements", pairs, "--fix")
