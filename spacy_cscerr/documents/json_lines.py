@@ -125,8 +125,9 @@ def _field_of(line: str, field: str) -> str:
         elif isinstance(value, dict) and key in value:
             value = value[key]
         else:
-            keys = f" among {', '.join(list(value)[:8])}" if isinstance(value, dict) else ""
-            raise InputError(f"no field {field!r}{keys}; name one with --field")
+            keys = ", ".join(list(value)[:8]) if isinstance(value, dict) else ""
+            among = f" among {keys}" if keys else ""
+            raise InputError(f"no field {field!r}{among}; name one with --field")
     if not isinstance(value, str | None):
         raise InputError(f"the field {field!r} is not a string")
     return value or ""
