@@ -2,29 +2,54 @@
 
 import logging
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+import numpy as np
 import torch
+from spacy.tokens import Doc
 from torch import Tensor, nn
 
 from ..detection.batches import group_by_length
 from ..errors import InputError, ModelError
 from ..models.checker import Checker, GetGold
 from ..runtime.weights import Weights
+from ..text.vocab import EOS, N_SPECIAL, UNK, Ids
 from ..types import Errors
-from .symbols import Symbols
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 logger = logging.getLogger("spacy")
 
 BATCH_POSITIONS = 4096
 
 Row = TypeVar("Row", bound=Any)
+
+
+class Symbols:
+    """Ids for the `known` strings, after the special ones of `vocab`. All others share UNK."""
+
+    def __init__(self, known: Sequence[str]) -> None:
+        self.known = list(known)
+        self._ids = {symbol: i for i, symbol in enumerate(known, N_SPECIAL)}
+
+    @classmethod
+    def count(cls, seen: Iterable[str], min_count: int = 1) -> "Symbols":
+        return cls(sorted(symbol for symbol, n in Counter(seen).items() if n >= min_count))
+
+    def __len__(self) -> int:
+        return N_SPECIAL + len(self.known)
+
+    def encode(self, symbols: Iterable[str]) -> Ids:
+        return np.array([self._ids.get(symbol, UNK) for symbol in symbols], np.int64)
+
+    def encode_rows(self, rows: Sequence[Sequence[str]]) -> Ids:
+        """(steps, batch), with EOS after the end of each shorter row."""
+        ids = np.full((max(map(len, rows)), len(rows)), EOS, np.int64)
+        for i, row in enumerate(rows):
+            ids[: len(row), i] = self.encode(row)
+        return ids
 
 
 class FromScratchChecker(Checker, Generic[Row]):
@@ -37,7 +62,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     """
 
     architecture: str
-    config_file: str
+    workflow: str  # of papers/project.yml, which trains it
 
     def __init__(self, shape: Any) -> None:
         super().__init__()
@@ -49,7 +74,7 @@ class FromScratchChecker(Checker, Generic[Row]):
         self.network: Any = None
 
     @abstractmethod
-    def read(self, docs: Sequence["Doc"]) -> list[list[Row]]:
+    def read(self, docs: Sequence[Doc]) -> list[list[Row]]:
         """The rows of each document."""
 
     @abstractmethod
@@ -67,7 +92,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     def batch_loss(self, rows: list[Row], gold: Errors) -> Tensor:
         """The loss summed over the rows, given the errors of each one's whole document."""
 
-    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+    def find_errors(self, docs: Sequence[Doc], threshold: float) -> Errors:
         self._require_weights()
         found: Errors = [[] for _ in docs]
         for owners, rows in self._batches(docs):
@@ -75,7 +100,7 @@ class FromScratchChecker(Checker, Generic[Row]):
                 found[owner] += errors
         return [sorted(errors) for errors in found]
 
-    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+    def loss(self, docs: Sequence[Doc], gold: Errors, dropout: float) -> Tensor:
         self._require_weights()
         self.network.dropout.p = dropout
         total, n_steps = torch.zeros((), device=self.device, requires_grad=True), 0
@@ -94,7 +119,7 @@ class FromScratchChecker(Checker, Generic[Row]):
         if not rows:
             raise InputError(
                 f"{self.architecture} takes its vocabulary from Chinese training examples. Pass "
-                f"them to `nlp.initialize`, or run `spacy train {self.config_file}`."
+                f"them to `nlp.initialize`, or run `spacy project run {self.workflow} papers`."
             )
         self.symbols = self.count_symbols(rows)
         self.network = self.build_network().to(self.device)
@@ -123,7 +148,7 @@ class FromScratchChecker(Checker, Generic[Row]):
     def tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self.device)
 
-    def _batches(self, docs: Sequence["Doc"]) -> Iterator[tuple[list[int], list[Row]]]:
+    def _batches(self, docs: Sequence[Doc]) -> Iterator[tuple[list[int], list[Row]]]:
         """Rows of similar lengths, and the document of each."""
         owned = [(owner, row) for owner, rows in enumerate(self.read(docs)) for row in rows]
         for group in group_by_length([len(row) for _, row in owned], BATCH_POSITIONS):
@@ -133,5 +158,5 @@ class FromScratchChecker(Checker, Generic[Row]):
         if self.network is None:
             raise ModelError(
                 f"{self.architecture} has no weights, and none are bundled. Train it with "
-                f"`spacy train {self.config_file}`, then load or source that pipeline."
+                f"`spacy project run {self.workflow} papers`, then load or source that pipeline."
             )

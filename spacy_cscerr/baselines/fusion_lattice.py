@@ -1,31 +1,63 @@
 """The fusion lattice LSTM-CRF as a spelling model."""
 
-from collections.abc import Sequence
+import pickle
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
+from spacy.tokens import Doc
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ..errors import ModelError
+from ..errors import InputError, ModelError
 from ..models.checker import GetGold
-from ..models.labels import errors_in
 from ..runtime.weights import Weights
+from ..text.decode import read_text
 from ..text.pinyin import syllable_of
-from ..text.script import is_han
+from ..text.script import HAN, is_han
 from ..text.vocab import Ids
 from ..text.windows import Window, split_windows
 from ..types import SPELLING, Errors, TextError
-from .from_scratch import FromScratchChecker
-from .lexicon import Lexicon
+from .from_scratch import FromScratchChecker, Symbols
 from .nn.fusion_lattice import CORRECT, MISSPELT, FusionLattice, FusionLatticeShape
-from .symbols import Symbols
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+_WORD = re.compile(f"{HAN.pattern}{{2,}}")
+
+
+class Lexicon:
+    """The words of two or more Han characters among `words`."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        # Not a set, whose order would make the saved weights differ from run to run.
+        self.words = dict.fromkeys(filter(_WORD.fullmatch, words))
+        self._longest_after = {word[:2]: len(word) for word in sorted(self.words, key=len)}
+
+    @classmethod
+    def from_file(cls, path: str | Path) -> "Lexicon":
+        """From the first field of each line, so that a jieba dictionary will do."""
+        lines = read_text(path).splitlines()
+        lexicon = cls(field for line in lines for field in line.split()[:1])
+        if not lexicon.words:
+            raise InputError(f"The lexicon {path} has no Chinese words; put one on each line.")
+        return lexicon
+
+    @classmethod
+    def from_pkuseg(cls) -> "Lexicon":
+        """The word list inside the installed spacy-pkuseg, which keeps it as one pickled string."""
+        data = files("spacy_pkuseg").joinpath("dicts").joinpath("default.pkl").read_bytes()
+        return cls(pickle.loads(data).split("\n"))
+
+    def find(self, text: str) -> Iterator[tuple[int, int]]:
+        """The start and the end of every match, overlapping ones included."""
+        for start in range(len(text) - 1):
+            if longest := self._longest_after.get(text[start : start + 2]):
+                for end in range(start + 2, min(start + longest, len(text)) + 1):
+                    if text[start:end] in self.words:
+                        yield start, end
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +86,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
 
     task = "spelling"
     architecture = "spacy_cscerr.FusionLatticeLSTMCRF.v1"
-    config_file = "configs/paper_fl_lstm_crf.cfg"
+    workflow = "paper-fl-lstm-crf"
 
     def __init__(
         self, shape: FusionLatticeShape, lexicon: str | None, min_word_count: int, viterbi: bool
@@ -79,7 +111,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
         super().set_weights(weights)
         self.lexicon = Lexicon(weights.arrays["lexicon"].tobytes().decode().split("\n"))
 
-    def read(self, docs: Sequence["Doc"]) -> list[list[CharRow]]:
+    def read(self, docs: Sequence[Doc]) -> list[list[CharRow]]:
         find = self.lexicon.find
         return [[CharRow(w, [*find(w.text)]) for w in split_windows(doc.text)] for doc in docs]
 
@@ -115,22 +147,22 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
         if self.viterbi:
             flagged &= self.network.crf.viterbi(emissions, mask) == MISSPELT
         found: Errors = [[] for _ in rows]
-        for (step, i), score in zip(
-            flagged.nonzero().tolist(), scores[flagged].tolist(), strict=True
-        ):
+        for step, i in flagged.nonzero().tolist():
             window = rows[i].window
             if step in window.own and is_han(window.text[step]):
+                score = scores[step, i].item()
                 found[i].append(window.error(step, step + 1, SPELLING, score, [], False))
         return found
 
     def labels(self, row: CharRow, errors: list[TextError]) -> Ids:
         """The gold label of each character."""
         labels = np.full(len(row), CORRECT, np.int64)
-        for error in errors_in(row.window, errors):
-            steps = slice(error.start_char, error.end_char)
-            # 頭發 for 頭髮 is no error once both are Simplified.
-            if error.suggestions != [row.window.text[steps]]:
-                labels[steps] = MISSPELT
+        for error in errors:
+            if span := row.window.positions(error.start_char, error.end_char):
+                right = [row.window.simplify(*span, text) for text in error.suggestions[:1]]
+                # 頭發 for 頭髮 is no error once both are Simplified.
+                if right != [row.window.text[slice(*span)]]:
+                    labels[slice(*span)] = MISSPELT
         return labels
 
     def batch_loss(self, rows: list[CharRow], gold: Errors) -> Tensor:

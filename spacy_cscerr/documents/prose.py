@@ -1,16 +1,15 @@
 """What the components read of a document, and the way back to the document's offsets."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from ..text.layout import keep_skipped, paragraph_ends
+from ..text.layout import keep_skipped
+from ..text.stretches import MAX_STRETCH, stretch_edges
 from ..types import MISSING, TextError
 
-MAX_PROSE = 20_000  # characters in one Doc, which bounds memory
+MAX_PROSE = MAX_STRETCH
 STAND_IN = "X"  # for code or a picture: dropping it would leave a word missing
-_LAST_SENTENCE_END = re.compile(r".*[。！？!?][”’」』）)]*", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -23,18 +22,22 @@ class Prose:
         is_fragment: A heading, cell or subtitle, which may start and stop without punctuation.
         stand_ins: The positions in `text` that aren't the writer's words.
         is_read_only: Whether a change could break something else, such as the links to a heading.
+        read_only_offsets: The source's characters of which that is true, where it isn't of all.
     """
 
     text: str
     offsets: Sequence[int]
     is_fragment: bool = False
-    stand_ins: frozenset[int] = field(default_factory=frozenset)
+    stand_ins: frozenset[int] = frozenset()
     is_read_only: bool = False
+    read_only_offsets: frozenset[int] = frozenset()
 
     def locate(self, error: TextError, source: str) -> TextError | None:
         """An error in `text` as one in `source`, unless it is only an effect of the format."""
         start, end = error.start_char, error.end_char
-        if self.is_read_only:
+        reach = start == end  # an insertion touches both its neighbours
+        touched = self.offsets[max(0, start - reach) : end + reach]
+        if self.is_read_only or not self.read_only_offsets.isdisjoint(touched):
             error = replace(error, confident=False)
         if not self.stand_ins.isdisjoint(range(start, end)):
             return None
@@ -72,46 +75,12 @@ class Prose:
 
     def pieces(self) -> Iterator["Prose"]:
         """Parts of at most `MAX_PROSE` characters, cut between paragraphs or else sentences."""
-        if len(self.text) <= MAX_PROSE:
-            yield self
-            return
-        ends, start = paragraph_ends(self.text), 0
-        while start < len(self.text):
-            end = start + MAX_PROSE
-            if end < len(self.text):
-                i = bisect_right(ends, end)
-                if i and ends[i - 1] > start:
-                    end = ends[i - 1]
-                elif sentences := _LAST_SENTENCE_END.match(self.text, start, end):
-                    end = sentences.end()
+        for start, end in pairwise(stretch_edges(self.text)):
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
             text, offsets = self.text[start:end], self.offsets[start:end]
             yield replace(self, text=text, offsets=offsets, stand_ins=stand_ins)
-            start = end
 
 
-def whole(text: str, start: int = 0, *, is_fragment: bool = False) -> Prose:
-    """Text that has no markup, and stands at `start` in its source."""
-    return Prose(text, range(start, start + len(text)), is_fragment)
-
-
-class ProseBuilder:
-    """Collects the stretches of a source that a reader sees."""
-
-    def __init__(self, source: str) -> None:
-        self._source = source
-        self._pieces: list[str] = []
-        self._offsets: list[int] = []
-        self._stand_ins: set[int] = set()
-
-    def keep(self, start: int, end: int) -> None:
-        self._pieces.append(self._source[start:end])
-        self._offsets += range(start, end)
-
-    def stand_in(self, offset: int, char: str = STAND_IN) -> None:
-        self._stand_ins.add(len(self._offsets))
-        self._pieces.append(char)
-        self._offsets.append(offset)
-
-    def build(self, *, is_fragment: bool) -> Prose:
-        return Prose("".join(self._pieces), self._offsets, is_fragment, frozenset(self._stand_ins))
+def whole(text: str) -> Prose:
+    """Text that has no markup."""
+    return Prose(text, range(len(text)))
