@@ -9,8 +9,10 @@ vars:
   text: ""
   # A file of your own wrong<TAB>right lines, or JSON lines, to train on too.
   pairs: ""
-  encoder: "assets/encoder"
-  # The BERT that teaches in `release` and `distil`: a name on the Hugging Face Hub, or a folder.
+  # A network's folder for `train` to start from; else the bundled weights.
+  encoder: ""
+  steps: 2000
+  # The BERT that teaches in `distil`: a name on the Hugging Face Hub, or a folder.
   bert: "google-bert/bert-base-chinese"
   gpu_id: -1
   # The pipeline installs as zh_NAME.
@@ -18,24 +20,17 @@ vars:
   version: "0.1.0"
   build: "wheel"
 
-  # A pipeline that gives the Bi-LSTM diagnoser its words and tags.
-  tagger: "zh_core_web_sm"
-
   # Your correct text, for `adapt`, `pretrain` and `own-text`: a folder or a file, a passage a line.
   my_text: "my_text"
   # Your wrong<TAB>right lines, on which `adapt` only scores.
   my_pairs: ""
   # The adapted pipeline installs as zh_NAME.
   adapt_name: "cscerr_adapted"
-  adapt_spelling_steps: 1400
-  adapt_grammar_steps: 200
   # Pretraining ends after this many positions, or after this many minutes unless that is 0.
   pretrain_positions: 2000000000
   pretrain_minutes: 0
-  # An encoder to continue from, such as assets/encoder.
-  pretrain_start: ""
-  # More options of `spacy-cscerr pretrain`, such as "--dev corpus/dev/spelling".
-  pretrain_options: ""
+  # More options of `spacy-cscerr train`, such as "--set run.dev=corpus/dev".
+  train_options: ""
   # For look-alike typos in `own-text`; "" does without them.
   own_tables_options: "--strokes assets/corpora/resources/strokes.txt"
   own_steps: 4000
@@ -265,62 +260,12 @@ assets:
     checksum: "b55bd9e0b668ea5b830b23954369897b"
 
 workflows:
-  train:
-    - convert
-    - train-spelling
-    - train-grammar
-    - assemble
-    - evaluate
-  release:
-    - convert
-    - train-spelling
-    - train-grammar
-    - hard-examples
-    - refine-spelling
-    - refine-grammar
-    - average
-    - harden-spelling
-    - harden-grammar
-    - teach-grammar
-    - assemble-release
-    - evaluate
-    - bundle
-  distil:
-    - pretrain-teacher
-    - distil-spelling
-    - distil-grammar
-    - assemble-distilled
-    - evaluate
-  paper-fl-lstm-crf:
-    - convert-fl-lstm-crf
-    - train-fl-lstm-crf
-    - evaluate-fl-lstm-crf
-    - package-fl-lstm-crf
-  paper-fl-lstm-crf-ablations:
-    - convert-fl-lstm-crf
-    - train-fl-lstm-crf-ablations
-    - evaluate-fl-lstm-crf-ablations
-  paper-bilstm:
-    - convert-bilstm
-    - train-bilstm
-    - evaluate-bilstm
-    - package-bilstm
-  paper-bilstm-variants:
-    - convert-bilstm
-    - train-bilstm-variants
-    - evaluate-bilstm-variants
-  adapt:
-    - adapt-prepare
-    - adapt-spelling
-    - adapt-grammar
-    - adapt-compare
-    - adapt-package
-  pretrain:
-    - pretrain-encoder
-  own-text:
-    - own-tables
-    - own-pretrain
-    - own-train
+  train: [convert, fine-tune, assemble, evaluate]
+  distil: [convert, teach, evaluate]
+  release: [convert, refine, evaluate, bundle]
+  adapt: [adapt-prepare, adapt-train, adapt-compare, adapt-package]
+  pretrain: [pretrain-encoder]
+  own-text: [own-tables, own-pretrain, own-train]
 
 # On Windows, Weasel leaves the quotes on an argument. `spacy train` takes off only double ones.
 commands:
@@ -331,120 +276,34 @@ commands:
     # It is quick, and `deps` can't list inputs that are optional.
     no_skip: true
 
-  - name: train-spelling
-    help: "Fine-tune the spelling model from the pretrained encoder"
+  - name: fine-tune
+    help: "Fine-tune one network for both tasks"
     script:
-      - 'python -m spacy train configs/spelling.cfg --output training/spelling --gpu-id ${vars.gpu_id} --paths.encoder "${vars.encoder}"'
-    deps: ["configs/spelling.cfg", "corpus/train", "corpus/dev/spelling", "${vars.encoder}"]
-    outputs: ["training/spelling/model-last"]
-
-  - name: train-grammar
-    help: "Fine-tune the grammar model from the pretrained encoder"
-    script:
-      - 'python -m spacy train configs/grammar.cfg --output training/grammar --gpu-id ${vars.gpu_id} --paths.encoder "${vars.encoder}"'
-    deps: ["configs/grammar.cfg", "corpus/train", "corpus/dev/grammar", "${vars.encoder}"]
-    outputs: ["training/grammar/model-last"]
+      - 'python -m spacy train configs/train.cfg --output training/tuned --gpu-id ${vars.gpu_id} --training.max_steps ${vars.steps} --paths.encoder "${vars.encoder}"'
+    deps: ["configs/train.cfg", "corpus/train", "corpus/dev"]
+    outputs: ["training/tuned/model-last"]
 
   - name: assemble
-    help: "Join both components into one pipeline with int8 weights, and calibrate it"
+    help: "Give it to both components of a pipeline, as int8, and calibrate that"
     script:
-      - "python -m spacy_cscerr assemble training/pipeline training/spelling/model-last training/grammar/model-last --name ${vars.name}"
+      - "python -m spacy_cscerr assemble training/pipeline training/tuned/model-last --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline"
-    deps: ["training/spelling/model-last", "training/grammar/model-last", "corpus/dev"]
+    deps: ["training/tuned/model-last", "corpus/dev"]
     outputs: ["training/pipeline"]
 
-  - name: hard-examples
-    help: "Collect each model's false alarms in the correct text; convert with `text` first"
+  - name: refine
+    help: "Train the bundled network on, or resume that, and make a calibrated pipeline of it"
     script:
-      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/hard/spelling.txt --model training/spelling/model-last"
-      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/hard/grammar.txt --model training/grammar/model-last"
-    deps: ["training/spelling/model-last", "training/grammar/model-last", "corpus/train/text"]
-    outputs: ["corpus/hard"]
-
-  - name: refine-spelling
-    help: "Train the spelling model on, with its false alarms and informal text"
-    script:
-      - "python -m spacy train configs/refine_spelling.cfg --output training/refined_spelling --gpu-id ${vars.gpu_id}"
-    deps: ["configs/refine_spelling.cfg", "training/spelling/model-last", "corpus/train", "corpus/hard"]
-    outputs: ["training/refined_spelling/model-last"]
-
-  - name: refine-grammar
-    help: "Train the grammar model on, with its false alarms and informal text"
-    script:
-      - "python -m spacy train configs/refine_grammar.cfg --output training/refined_grammar --gpu-id ${vars.gpu_id}"
-    deps: ["configs/refine_grammar.cfg", "training/grammar/model-last", "corpus/train", "corpus/hard"]
-    outputs: ["training/refined_grammar/model-last"]
-
-  - name: average
-    help: "Average each model's weights from before and after refining"
-    script:
-      - "python -m spacy_cscerr assemble training/averaged training/spelling/model-last training/refined_spelling/model-last training/grammar/model-last training/refined_grammar/model-last --average"
-    deps: ["training/spelling/model-last", "training/refined_spelling/model-last", "training/grammar/model-last", "training/refined_grammar/model-last"]
-    outputs: ["training/averaged"]
-
-  - name: harden-spelling
-    help: "Train the averaged spelling model on, adversarially"
-    script:
-      - "python -m spacy train configs/harden_spelling.cfg --output training/hardened_spelling --gpu-id ${vars.gpu_id}"
-    deps: ["configs/harden_spelling.cfg", "training/averaged", "corpus/train", "corpus/hard"]
-    outputs: ["training/hardened_spelling/model-last"]
-
-  - name: harden-grammar
-    help: "Train the averaged grammar model on, adversarially"
-    script:
-      - "python -m spacy train configs/harden_grammar.cfg --output training/hardened_grammar --gpu-id ${vars.gpu_id}"
-    deps: ["configs/harden_grammar.cfg", "training/averaged", "corpus/train", "corpus/hard"]
-    outputs: ["training/hardened_grammar/model-last"]
-
-  - name: teach-grammar
-    help: "Fine-tune a BERT for grammar, and train the hardened model on its answers"
-    script:
-      - "python -m spacy_cscerr assemble training/start_grammar training/hardened_grammar/model-last"
-      - "python -m spacy_cscerr calibrate training/start_grammar corpus/dev training/start_grammar --text corpus/train/text"
-      - "python -m spacy_cscerr hard-examples corpus/train/text corpus/still_hard/grammar.txt --model training/start_grammar --lines 120000"
-      - 'python -m spacy_cscerr tune-teacher configs/teach_grammar.cfg "${vars.encoder}" training/short_teacher --bert "${vars.bert}" --gpu-id ${vars.gpu_id}'
-      - "python -m spacy_cscerr distil configs/teach_grammar.cfg training/short_teacher training/taught_grammar --start training/start_grammar --partner training/start_grammar --gpu-id ${vars.gpu_id}"
-    deps: ["configs/teach_grammar.cfg", "training/hardened_grammar/model-last", "corpus/train", "corpus/dev"]
-    outputs: ["training/start_grammar", "training/taught_grammar"]
-
-  - name: assemble-release
-    help: "Average the grammar model from before and after teaching, add spelling, and calibrate"
-    script:
-      - "python -m spacy_cscerr assemble training/pipeline training/hardened_spelling/model-last training/start_grammar training/taught_grammar --average --name ${vars.name}"
+      - "python -m spacy_cscerr train configs/release.cfg training/release --gpu-id ${vars.gpu_id} ${vars.train_options}"
+      - "python -m spacy_cscerr assemble training/pipeline training/release/model --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
-    deps: ["training/hardened_spelling/model-last", "training/start_grammar", "training/taught_grammar", "corpus/dev"]
-    outputs: ["training/pipeline"]
 
-  - name: pretrain-teacher
-    help: "Put a BERT on the encoder, and train it on made errors"
+  - name: teach
+    help: "The same, but a BERT is trained first, and teaches"
     script:
-      - 'python -m spacy_cscerr pretrain-teacher corpus/train/text training/teacher --encoder "${vars.encoder}" --bert "${vars.bert}" --gpu-id ${vars.gpu_id}'
-    deps: ["corpus/train/text", "${vars.encoder}"]
-    outputs: ["training/teacher"]
-
-  - name: distil-spelling
-    help: "Fine-tune the teacher for spelling, and distil it with the hardened model"
-    script:
-      - "python -m spacy_cscerr tune-teacher configs/distil_spelling.cfg training/teacher training/teacher_spelling --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_cscerr distil configs/distil_spelling.cfg training/teacher_spelling training/distilled_spelling --partner training/hardened_spelling/model-last --gpu-id ${vars.gpu_id}"
-    deps: ["configs/distil_spelling.cfg", "training/teacher", "training/hardened_spelling/model-last", "corpus/train", "corpus/hard"]
-    outputs: ["training/distilled_spelling"]
-
-  - name: distil-grammar
-    help: "Fine-tune the teacher for grammar, and distil it with the hardened model"
-    script:
-      - "python -m spacy_cscerr tune-teacher configs/distil_grammar.cfg training/teacher training/teacher_grammar --gpu-id ${vars.gpu_id}"
-      - "python -m spacy_cscerr distil configs/distil_grammar.cfg training/teacher_grammar training/distilled_grammar --partner training/hardened_grammar/model-last --gpu-id ${vars.gpu_id}"
-    deps: ["configs/distil_grammar.cfg", "training/teacher", "training/hardened_grammar/model-last", "corpus/train", "corpus/hard"]
-    outputs: ["training/distilled_grammar"]
-
-  - name: assemble-distilled
-    help: "Join the distilled components into one pipeline with int8 weights, and calibrate it"
-    script:
-      - "python -m spacy_cscerr assemble training/pipeline training/distilled_spelling training/distilled_grammar --name ${vars.name}"
+      - 'python -m spacy_cscerr train configs/release.cfg training/taught --set run.goal=distilled --set "stages.bert.bert=${vars.bert}" --gpu-id ${vars.gpu_id} ${vars.train_options}'
+      - "python -m spacy_cscerr assemble training/pipeline training/taught/distilled --name ${vars.name}"
       - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
-    deps: ["training/distilled_spelling", "training/distilled_grammar", "corpus/dev"]
-    outputs: ["training/pipeline"]
 
   - name: evaluate
     help: "Score that pipeline on the test sets"
@@ -474,199 +333,25 @@ commands:
     deps: ["corpus/train"]
     no_skip: true
 
-  - name: "convert-fl-lstm-crf"
-    help: "Write the SIGHAN split of the fusion lattice paper"
-    script:
-      - "python -m spacy_cscerr convert-paper fl-lstm-crf assets/corpora corpus/papers"
-    deps:
-      - "assets/corpora"
-    outputs:
-      - "corpus/papers/sighan"
-
-  - name: "train-fl-lstm-crf"
-    help: "Train the FL-LSTM-CRF from scratch"
-    script:
-      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/fl_lstm_crf"
-    deps:
-      - "configs/paper_fl_lstm_crf.cfg"
-      - "corpus/papers/sighan"
-    outputs:
-      - "training/papers/fl_lstm_crf/model-best"
-
-  - name: "evaluate-fl-lstm-crf"
-    help: "Score the FL-LSTM-CRF on SIGHAN15, and by kind of typo"
-    script:
-      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/fl_lstm_crf/model-best --output metrics/papers/fl_lstm_crf.json"
-      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/fl_lstm_crf/model-best --output metrics/papers/fl_lstm_crf_sounds.json"
-    deps:
-      - "corpus/papers/sighan"
-      - "training/papers/fl_lstm_crf/model-best"
-    outputs:
-      - "metrics/papers/fl_lstm_crf.json"
-      - "metrics/papers/fl_lstm_crf_sounds.json"
-
-  - name: "package-fl-lstm-crf"
-    help: "Build the wheel zh_cscerr_fl_lstm_crf"
-    script:
-      - "python -m spacy package training/papers/fl_lstm_crf/model-best packages --name cscerr_fl_lstm_crf --version ${vars.version} --build ${vars.build} --force"
-    deps:
-      - "training/papers/fl_lstm_crf/model-best"
-    outputs:
-      - "packages/zh_cscerr_fl_lstm_crf-${vars.version}"
-
-  - name: "train-fl-lstm-crf-ablations"
-    help: "Train the L-LSTM-CRF and the LSTM-CRF from scratch"
-    script:
-      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/l_lstm_crf --components.spelling_detector.model.use_pinyin false"
-      - "python -m spacy train configs/paper_fl_lstm_crf.cfg --output training/papers/lstm_crf --components.spelling_detector.model.use_pinyin false --components.spelling_detector.model.use_words false"
-    deps:
-      - "configs/paper_fl_lstm_crf.cfg"
-      - "corpus/papers/sighan"
-    outputs:
-      - "training/papers/l_lstm_crf/model-best"
-      - "training/papers/lstm_crf/model-best"
-
-  - name: "evaluate-fl-lstm-crf-ablations"
-    help: "Score the L-LSTM-CRF and the LSTM-CRF on SIGHAN15, and by kind of typo"
-    script:
-      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/l_lstm_crf/model-best --output metrics/papers/l_lstm_crf.json"
-      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/l_lstm_crf/model-best --output metrics/papers/l_lstm_crf_sounds.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/sighan/test --model training/papers/lstm_crf/model-best --output metrics/papers/lstm_crf.json"
-      - "python -m spacy_cscerr evaluate-sounds corpus/papers/sighan/test/spelling/sighan15.jsonl --model training/papers/lstm_crf/model-best --output metrics/papers/lstm_crf_sounds.json"
-    deps:
-      - "corpus/papers/sighan"
-      - "training/papers/l_lstm_crf/model-best"
-      - "training/papers/lstm_crf/model-best"
-    outputs:
-      - "metrics/papers/l_lstm_crf.json"
-      - "metrics/papers/l_lstm_crf_sounds.json"
-      - "metrics/papers/lstm_crf.json"
-      - "metrics/papers/lstm_crf_sounds.json"
-
-  - name: "convert-bilstm"
-    help: "Segment and tag the TOCFL and HSK tracks of the Bi-LSTM paper"
-    script:
-      - 'python -m spacy_cscerr convert-paper bilstm assets/corpora corpus/papers --tagger "${vars.tagger}"'
-    deps:
-      - "assets/corpora"
-    outputs:
-      - "corpus/papers/tocfl"
-      - "corpus/papers/hsk"
-
-  - name: "train-bilstm"
-    help: "Train both tracks' Bi-LSTM diagnosers from scratch"
-    script:
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_3"
-      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_3/model-last training/papers/tocfl_3/pipeline --tagger "${vars.tagger}"'
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_3 --paths.corpus corpus/papers/hsk --training.max_steps 2000"
-      - 'python -m spacy_cscerr add-tagger training/papers/hsk_3/model-last training/papers/hsk_3/pipeline --tagger "${vars.tagger}"'
-    deps:
-      - "configs/paper_bilstm.cfg"
-      - "corpus/papers/tocfl"
-      - "corpus/papers/hsk"
-    outputs:
-      - "training/papers/tocfl_3/pipeline"
-      - "training/papers/hsk_3/pipeline"
-
-  - name: "evaluate-bilstm"
-    help: "Score both tracks' Bi-LSTM diagnosers on CGED16"
-    script:
-      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_3/pipeline --output metrics/papers/tocfl_3.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_3/pipeline --output metrics/papers/hsk_3.json"
-    deps:
-      - "corpus/papers/tocfl"
-      - "corpus/papers/hsk"
-      - "training/papers/tocfl_3/pipeline"
-      - "training/papers/hsk_3/pipeline"
-    outputs:
-      - "metrics/papers/tocfl_3.json"
-      - "metrics/papers/hsk_3.json"
-
-  - name: "package-bilstm"
-    help: "Build the wheels zh_cscerr_bilstm_tocfl and zh_cscerr_bilstm_hsk"
-    script:
-      - "python -m spacy package training/papers/tocfl_3/pipeline packages --name cscerr_bilstm_tocfl --version ${vars.version} --build ${vars.build} --force"
-      - "python -m spacy package training/papers/hsk_3/pipeline packages --name cscerr_bilstm_hsk --version ${vars.version} --build ${vars.build} --force"
-    deps:
-      - "training/papers/tocfl_3/pipeline"
-      - "training/papers/hsk_3/pipeline"
-    outputs:
-      - "packages/zh_cscerr_bilstm_tocfl-${vars.version}"
-      - "packages/zh_cscerr_bilstm_hsk-${vars.version}"
-
-  - name: "train-bilstm-variants"
-    help: "Train the other positive weights and a separate W tagger from scratch"
-    script:
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_2 --components.grammar_diagnoser.model.positive_weight 2"
-      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_2/model-last training/papers/tocfl_2/pipeline --tagger "${vars.tagger}"'
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_4 --components.grammar_diagnoser.model.positive_weight 4"
-      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_4/model-last training/papers/tocfl_4/pipeline --tagger "${vars.tagger}"'
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/tocfl_separate --components.grammar_diagnoser.model.separate_word_order true"
-      - 'python -m spacy_cscerr add-tagger training/papers/tocfl_separate/model-last training/papers/tocfl_separate/pipeline --tagger "${vars.tagger}"'
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_2 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 2"
-      - 'python -m spacy_cscerr add-tagger training/papers/hsk_2/model-last training/papers/hsk_2/pipeline --tagger "${vars.tagger}"'
-      - "python -m spacy train configs/paper_bilstm.cfg --output training/papers/hsk_4 --paths.corpus corpus/papers/hsk --training.max_steps 2000 --components.grammar_diagnoser.model.positive_weight 4"
-      - 'python -m spacy_cscerr add-tagger training/papers/hsk_4/model-last training/papers/hsk_4/pipeline --tagger "${vars.tagger}"'
-    deps:
-      - "configs/paper_bilstm.cfg"
-      - "corpus/papers/tocfl"
-      - "corpus/papers/hsk"
-    outputs:
-      - "training/papers/tocfl_2/pipeline"
-      - "training/papers/tocfl_4/pipeline"
-      - "training/papers/tocfl_separate/pipeline"
-      - "training/papers/hsk_2/pipeline"
-      - "training/papers/hsk_4/pipeline"
-
-  - name: "evaluate-bilstm-variants"
-    help: "Score the other positive weights and a separate W tagger on CGED16"
-    script:
-      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_2/pipeline --output metrics/papers/tocfl_2.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_4/pipeline --output metrics/papers/tocfl_4.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/tocfl/test --model training/papers/tocfl_separate/pipeline --output metrics/papers/tocfl_separate.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_2/pipeline --output metrics/papers/hsk_2.json"
-      - "python -m spacy_cscerr evaluate corpus/papers/hsk/test --model training/papers/hsk_4/pipeline --output metrics/papers/hsk_4.json"
-    deps:
-      - "corpus/papers/tocfl"
-      - "corpus/papers/hsk"
-      - "training/papers/tocfl_2/pipeline"
-      - "training/papers/tocfl_4/pipeline"
-      - "training/papers/tocfl_separate/pipeline"
-      - "training/papers/hsk_2/pipeline"
-      - "training/papers/hsk_4/pipeline"
-    outputs:
-      - "metrics/papers/tocfl_2.json"
-      - "metrics/papers/tocfl_4.json"
-      - "metrics/papers/tocfl_separate.json"
-      - "metrics/papers/hsk_2.json"
-      - "metrics/papers/hsk_4.json"
-
   # The steps that read `my_text` list no outputs, so that they are never skipped.
   - name: adapt-prepare
     help: "Split your text, hold some out, and copy general data beside it"
     script:
       - 'python -m spacy_cscerr prepare-text "${vars.my_text}" corpus/adapt --general corpus --pairs "${vars.my_pairs}"'
 
-  - name: adapt-spelling
-    help: "Fine-tune the bundled spelling model on your text"
+  - name: adapt-train
+    help: "Fine-tune the bundled network on your text"
     script:
-      - "python -m spacy train configs/adapt_spelling.cfg --output training/adapt/spelling --gpu-id ${vars.gpu_id} --training.max_steps ${vars.adapt_spelling_steps}"
-    deps: ["configs/adapt_spelling.cfg", "corpus/adapt/train"]
-    outputs: ["training/adapt/spelling/model-last"]
-
-  - name: adapt-grammar
-    help: "Fine-tune the bundled grammar model on your text"
-    script:
-      - "python -m spacy train configs/adapt_grammar.cfg --output training/adapt/grammar --gpu-id ${vars.gpu_id} --training.max_steps ${vars.adapt_grammar_steps}"
-    deps: ["configs/adapt_grammar.cfg", "corpus/adapt/train"]
-    outputs: ["training/adapt/grammar/model-last"]
+      - "python -m spacy train configs/train.cfg --output training/adapt/tuned --gpu-id ${vars.gpu_id} --training.max_steps ${vars.steps} --paths.corpus corpus/adapt"
+    deps: ["configs/train.cfg", "corpus/adapt/train"]
+    outputs: ["training/adapt/tuned/model-last"]
 
   - name: adapt-compare
-    help: "Join both adapted models, and score them beside the bundled ones"
+    help: "Make a pipeline of it, with your text's n-grams, and score that beside the bundled one"
     script:
-      - "python -m spacy_cscerr assemble training/adapt/pipeline training/adapt/spelling/model-last training/adapt/grammar/model-last --name ${vars.adapt_name}"
+      - "python -m spacy_cscerr assemble training/adapt/pipeline training/adapt/tuned/model-last --name ${vars.adapt_name} --text corpus/adapt/train/field.txt"
       - "python -m spacy_cscerr compare corpus/adapt/dev training/adapt/pipeline --output training/adapt/scores.json"
-    deps: ["training/adapt/spelling/model-last", "training/adapt/grammar/model-last", "corpus/adapt/dev"]
+    deps: ["training/adapt/tuned/model-last", "corpus/adapt/dev"]
     outputs: ["training/adapt/pipeline", "training/adapt/scores.json"]
 
   - name: adapt-package
@@ -677,9 +362,9 @@ commands:
     outputs_no_cache: ["packages/zh_${vars.adapt_name}-${vars.version}"]
 
   - name: pretrain-encoder
-    help: "Pretrain a vocabulary, a lexicon and an encoder on your text, or resume that"
+    help: "Pretrain a vocabulary, a lexicon and a network on your text, or resume that"
     script:
-      - 'python -m spacy_cscerr pretrain "${vars.my_text}" training/encoder --start "${vars.pretrain_start}" --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}'
+      - 'python -m spacy_cscerr train configs/pretrain.cfg training/pretrained --set "run.text=${vars.my_text}" --set stages.encoder.positions=${vars.pretrain_positions} --set stages.encoder.minutes=${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.train_options}'
 
   - name: own-tables
     help: "Count error tables from pinyin, shapes and your text alone"
@@ -687,15 +372,15 @@ commands:
       - 'python -m spacy_cscerr error-tables "${vars.my_text}" training/own/tables.zip ${vars.own_tables_options}'
 
   - name: own-pretrain
-    help: "Pretrain a new encoder with those tables, or resume that"
+    help: "Pretrain a new network with those tables, or resume that"
     script:
-      - 'python -m spacy_cscerr pretrain "${vars.my_text}" training/own/encoder --tables training/own/tables.zip --positions ${vars.pretrain_positions} --minutes ${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.pretrain_options}'
+      - 'python -m spacy_cscerr train configs/pretrain.cfg training/own/pretrained --set "run.text=${vars.my_text}" --set run.tables=training/own/tables.zip --set stages.encoder.positions=${vars.pretrain_positions} --set stages.encoder.minutes=${vars.pretrain_minutes} --gpu-id ${vars.gpu_id} ${vars.train_options}'
 
   - name: own-train
-    help: "Train both components from that encoder on your text alone, join and score them"
+    help: "Fine-tune it on your text alone, make a pipeline of it, calibrate and score that"
     script:
       - 'python -m spacy_cscerr prepare-text "${vars.my_text}" corpus/own --tables training/own/tables.zip --pairs "${vars.my_pairs}"'
-      - "python -m spacy train configs/adapt_spelling.cfg --output training/own/spelling --components.spelling_detector.threshold 0.45 --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
-      - "python -m spacy train configs/adapt_grammar.cfg --output training/own/grammar --gpu-id ${vars.gpu_id} --paths.corpus corpus/own --paths.encoder training/own/encoder --paths.tables training/own/tables.zip --training.max_steps ${vars.own_steps}"
-      - "python -m spacy_cscerr assemble training/own/pipeline training/own/spelling/model-last training/own/grammar/model-last --name cscerr_own"
+      - "python -m spacy train configs/train.cfg --output training/own/tuned --gpu-id ${vars.gpu_id} --training.max_steps ${vars.own_steps} --paths.corpus corpus/own --paths.encoder training/own/pretrained/encoder --paths.tables training/own/tables.zip"
+      - "python -m spacy_cscerr assemble training/own/pipeline training/own/tuned/model-last --name cscerr_own"
+      - "python -m spacy_cscerr calibrate training/own/pipeline corpus/own/dev training/own/pipeline --text corpus/own/train/field.txt --tables training/own/tables.zip"
       - "python -m spacy_cscerr evaluate corpus/own/dev --model training/own/pipeline"

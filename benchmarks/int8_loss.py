@@ -1,15 +1,14 @@
 """The F1 that int8 costs: each trained model in floating point, then as a CPU runs it.
 
-python benchmarks/int8_loss.py corpus/test training/spelling/model-last training/grammar/model-last
+python benchmarks/int8_loss.py corpus/dev training/release/model
 """
 
 import sys
 from pathlib import Path
 
-from spacy_cscerr.models.detectors import TorchRunner
-
 from spacy_cscerr.corpus.jsonl import read_passages
 from spacy_cscerr.detection.detector import Detector
+from spacy_cscerr.models.torch_runner import TorchRunner
 from spacy_cscerr.pipeline.evaluation import evaluate_passages
 from spacy_cscerr.pipeline.loading import error_pipes, load_pipeline
 

@@ -12,11 +12,13 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import spacy
 from spacy.language import Language
 
+import spacy_cscerr
 from spacy_cscerr.corpus.jsonl import read_passages
 from spacy_cscerr.text.script import to_traditional
 
@@ -60,12 +62,12 @@ def start(texts: list[str], *names: str) -> None:
             pass
 
 
-def long_documents(texts: list[str], name: str) -> None:
-    nlp, text = pipeline([name]), "".join(texts)
+def long_documents(texts: list[str]) -> None:
+    nlp, text = pipeline(COMPONENTS), "".join(texts)
     for kind, source in (("", text), (", no punctuation", re.sub(r"\W", "", text))):
         for size in (100_000, 1_000_000):
             document = "".join(islice(cycle(source), size))
-            pipe(f"{name}: {size:,} characters{kind}", nlp, [document])
+            pipe(f"both: {size:,} characters{kind}", nlp, [document])
 
 
 def stream(texts: list[str]) -> None:
@@ -77,6 +79,8 @@ def stream(texts: list[str]) -> None:
 def interfaces(texts: list[str]) -> None:
     nlp, texts = pipeline(COMPONENTS), texts[:2000]
     pipe("both", nlp, texts)
+    with measured("check_many", sum(map(len, texts))):
+        list(spacy_cscerr.check_many(texts))
     pipe("both, Traditional", nlp, [*map(to_traditional, texts)])
     pipe("both, n_process=2", nlp, texts, 2)
     if find_spec("zh_core_web_sm"):
@@ -98,10 +102,28 @@ def interfaces(texts: list[str]) -> None:
                 )
 
 
+def command(texts: list[str]) -> None:
+    """A whole process, the median of five, beside one that only imports spaCy."""
+    essay = Path(__file__).parents[1] / "examples" / "essay.txt"
+    peak = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    for name, code in {
+        "spacy-cscerr check examples/essay.txt": "from spacy_cscerr.cli.main import app; app()",
+        "import spacy": "import spacy",
+    }.items():
+        seconds = []
+        for _ in range(5):
+            line, begun = [sys.executable, "-c", f"{peak}; {code}", "check", essay], perf_counter()
+            status = subprocess.run(line, capture_output=True, text=True).stdout
+            seconds.append(perf_counter() - begun)
+        memory = int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1000
+        print(f"{name:<52}{median(seconds):7.2f} s {memory:5.0f} MB in all")
+
+
 MEASUREMENTS: dict[str, tuple[Callable[..., None], list[tuple[str, ...]]]] = {
-    "start": (start, [COMPONENTS[:1], COMPONENTS[1:], COMPONENTS]),
+    "command": (command, [()]),
+    "start": (start, [COMPONENTS]),
     "interfaces": (interfaces, [()]),
-    "long": (long_documents, [COMPONENTS[:1], COMPONENTS[1:]]),
+    "long": (long_documents, [()]),
     "stream": (stream, [()]),
 }
 

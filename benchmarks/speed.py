@@ -15,6 +15,7 @@ import peers
 import spacy
 import torch
 
+from spacy_cscerr import check_many
 from spacy_cscerr.corpus.jsonl import read_passages
 
 COMPONENTS = ("spelling_detector", "grammar_diagnoser")
@@ -75,6 +76,7 @@ def main() -> None:
     n_threads = torch.get_num_threads()
     contestants = {name: (ours(name), N_OURS) for name in COMPONENTS} | {
         "both": (ours(*COMPONENTS), N_OURS),
+        "check_many": (lambda texts: list(check_many(texts)), N_OURS),
         "BERT, shared threads": (peers.tuned_bert(n_threads, 4, False), N_BERT),
         "BERT, thread a batch": (peers.tuned_bert(n_threads, 4, True), N_BERT),
         "pycorrector": (peers.pycorrector(), N_PYCORRECTOR),

@@ -15,7 +15,7 @@ import spacy_cscerr
 def check_batch(batch):
     texts = [text or "" for text in batch["text"].to_pylist()]
     found = list(spacy_cscerr.check_many(texts))
-    corrected = list(map(spacy_cscerr.correct, texts, found))
+    corrected = list(map(spacy_cscerr.correct, texts, found, strict=True))
     # As a string, so that batches with and without errors share one schema.
     errors = [json.dumps([e.to_dict() for e in own], ensure_ascii=False) for own in found]
     return batch.append_column("corrected", [corrected]).append_column("errors", [errors])

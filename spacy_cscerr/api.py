@@ -6,7 +6,7 @@ from typing import Literal
 
 from .errors import InputError
 from .text.edits import apply_edits, choose_edits
-from .types import Task, TextError
+from .types import ProfileSetting, Task, TextError
 
 TextType = Literal["text", "markdown", "subtitles"]
 Ignore = Iterable[str] | str | PathLike[str] | None
@@ -17,6 +17,7 @@ def check(
     text: str,
     *,
     type: TextType = "text",
+    profile: ProfileSetting = "auto",
     ignore: Ignore = None,
     replacements: Replacements = None,
     threshold: float | None = None,
@@ -26,13 +27,20 @@ def check(
 
     Args:
         type: How to read it. Offsets count in `text`, markup included.
+        profile: Whose writing it is: "published", "draft" or "learner". "auto" tells from the text.
         ignore: Terms never to flag, or a file's path.
         replacements: Wrong forms always to flag, with their right ones; or a file's path.
-        threshold: The lowest score to report; by default each task has its own.
-        only: "spelling" or "grammar", at about twice the speed.
+        threshold: The lowest score to report; by default the profile's.
+        only: "spelling" or "grammar".
     """
     [errors] = check_many(
-        [text], type=type, ignore=ignore, replacements=replacements, threshold=threshold, only=only
+        [text],
+        type=type,
+        profile=profile,
+        ignore=ignore,
+        replacements=replacements,
+        threshold=threshold,
+        only=only,
     )
     return errors
 
@@ -41,6 +49,7 @@ def check_many(
     texts: Iterable[str],
     *,
     type: TextType = "text",
+    profile: ProfileSetting = "auto",
     ignore: Ignore = None,
     replacements: Replacements = None,
     threshold: float | None = None,
@@ -54,7 +63,9 @@ def check_many(
 
     if isinstance(texts, str):
         raise InputError("check_many takes several texts; for one, call check.")
-    finder = Finder(only=only, threshold=threshold, terms=terms_of(ignore, replacements))
+    finder = Finder(
+        only=only, profile=profile, threshold=threshold, terms=terms_of(ignore, replacements)
+    )
     find_prose = prose_finder(type)
     return check_strings((StringDocument(text, find_prose) for text in texts), finder)
 

@@ -10,15 +10,16 @@ from spacy.language import Language
 from thinc.api import Model
 
 from .tokens import extensions  # noqa: F401  (registers the attributes)
-from .types import THRESHOLDS, IgnoreSetting, ReplacementsSetting, Task
+from .types import IgnoreSetting, ReplacementsSetting, Task
 
 
-def _register(name: str, task: Task, assigns: list[str], weights: dict[str, float]) -> Any:
+def _register(name: str, task: Task, assigns: list[str], weights: dict[str, Any]) -> Any:
     def make_component(
         nlp: Language,
         name: str,
         model: Model,
-        threshold: float,
+        threshold: float | None,
+        profile: str,
         scorer: Callable | None,
         ignore: IgnoreSetting,
         replacements: ReplacementsSetting,
@@ -32,13 +33,15 @@ def _register(name: str, task: Task, assigns: list[str], weights: dict[str, floa
             model,
             name,
             threshold=threshold,
+            profile=profile,  # type: ignore[arg-type]
             scorer=scorer,
             ignore=ignore,
             replacements=replacements,
         )
 
     config = {
-        "threshold": THRESHOLDS[task],
+        "threshold": None,
+        "profile": "auto",
         "ignore": None,
         "replacements": None,
         "model": {"@architectures": f"spacy_cscerr.Lattice{task.title()}.v1"},

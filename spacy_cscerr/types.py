@@ -4,12 +4,17 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Task = Literal["spelling", "grammar"]
+Profile = Literal["published", "draft", "learner"]
+ProfileSetting = Literal["auto", "published", "draft", "learner"]
 IgnoreSetting = list[str] | str | None
 ReplacementsSetting = dict[str, str] | list[list[str]] | str | None
 
+TASKS: tuple[Task, ...] = ("spelling", "grammar")
+PROFILES: tuple[Profile, ...] = ("published", "draft", "learner")
+N_TAGS = 12  # at each position; see detection/grammar/tags.py
+DEFAULT_TYPO_RATE, DEFAULT_GRAMMAR_RATE = 0.015, 0.005  # of synthetic errors, in a character
 SPELLING = "spelling"
 MISSING, REDUNDANT, SELECTION, WORD_ORDER = GRAMMAR_LABELS = ("M", "R", "S", "W")
-THRESHOLDS: dict[Task, float] = {"spelling": 0.35, "grammar": 0.16}  # of the bundled weights
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -45,6 +50,20 @@ class Passage:
     errors: list[TextError] = field(default_factory=list)
     correction: str | None = None
     id: str = ""
+
+
+class Gold(NamedTuple):
+    """A row of training data.
+
+    Attributes:
+        tasks: Those whose errors are all among `errors`. With none, only a teacher can label it.
+        tells_particles: Whether its source can be trusted to tell 的, 地 and 得 apart.
+    """
+
+    text: str
+    errors: list[TextError]
+    tasks: tuple[Task, ...]
+    tells_particles: bool = True
 
 
 Errors = list[list[TextError]]  # for each text

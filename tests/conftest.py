@@ -3,15 +3,32 @@ import json
 import os
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 import srsly
+from typer.testing import CliRunner
 
+from spacy_cscerr.cli.main import app
 from spacy_cscerr.corpus.assets import read_checksums
+from spacy_cscerr.detection import engine
+from spacy_cscerr.pipeline.loading import load_pipeline
+from spacy_cscerr.proofreading import finder
+from spacy_cscerr.runtime.folders import write_folder
 
 PROJECT = Path(__file__).parents[1] / "project.yml"
+WHO = ["我们", "老师", "医生", "我的朋友", "这些学生", "他的父母", "经理", "那个孩子"]
+WHEN = ["今天", "昨天下午", "每个星期", "经常", "已经", "明年春天"]
+WHAT = [
+    "在图书馆认真地看书",
+    "去医院检查身体",
+    "在办公室讨论复杂的问题",
+    "坐火车到北京旅行",
+    "参加学校的运动会",
+    "给家里人写信",
+]
 
 
 @pytest.fixture(scope="session")
@@ -76,7 +93,8 @@ def sample_project(tmp_path, write):
         "cged18/test_truth.txt": "1,\t2,\t2,\tM,\t很\n",
         "cged18/train.sgml": cged_doc("1", "妹妹是很聪明。", "妹妹很聪明。", 3, "R")
         + cged_doc("2", "我们下个星期要去山上日出", "我们下个星期要去山上看日出", 11, "M"),
-        "native/cctc.jsonl": json_pair("请按时交做业。", "请按时交作业。")
+        "native/cctc.jsonl": json_pair("第一行留作开法集。", "第一行留作开发集。")
+        + json_pair("请按时交做业。", "请按时交作业。")
         + json_pair("他在认真习学。", "他在认真学习。")
         + "{broken\n",
     }
@@ -98,10 +116,78 @@ def sample_project(tmp_path, write):
 
 @pytest.fixture(scope="session")
 def both():
-    """Both components with the bundled weights. Tests mustn't change it."""
-    from spacy_cscerr.pipeline.loading import load_pipeline
-
+    """Both components with the bundled weights, for tests of accuracy. Tests mustn't change it."""
     return load_pipeline()
+
+
+@pytest.fixture(scope="session")
+def lines():
+    """All the Chinese that the tiny model knows."""
+    return ["".join(parts) + "。" for parts in product(WHO, WHEN, WHAT)]
+
+
+@pytest.fixture(scope="session")
+def tiny_path():
+    """A calibrated pipeline. In the `lines`, it finds 己经, 我门, 问提, 动会 and 写写信."""
+    return Path(__file__).parent / "stored/format3/pipeline"
+
+
+@pytest.fixture
+def load_tiny(tiny_path):
+    """Loads that pipeline with settings for both components."""
+    import spacy
+
+    def load(**settings):
+        names = "spelling_detector", "grammar_diagnoser"
+        return spacy.load(tiny_path, config={"components": dict.fromkeys(names, settings)})
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_path):
+    """Tests mustn't change it."""
+    return load_pipeline(str(tiny_path))
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tiny, tmp_path_factory):
+    """Its weights, as a network's folder."""
+    folder = tmp_path_factory.mktemp("network")
+    write_folder(folder, tiny.get_pipe("spelling_detector").checker.export())
+    return folder
+
+
+@pytest.fixture
+def tiny_engine(tiny, monkeypatch):
+    """Gives the API and the command the tiny model in place of the bundled one."""
+    detector = tiny.get_pipe("spelling_detector").checker.detector
+    monkeypatch.setattr(finder, "bundled_detector", lambda: detector)
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The text of each window that the engine goes on to read."""
+    texts, read = [], engine._read
+
+    def spy(detector, floors, windows):
+        texts.extend(window.text for window in windows)
+        return read(detector, floors, windows)
+
+    monkeypatch.setattr(engine, "_read", spy)
+    return texts
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs a command that must end with `status`, and gives what it prints."""
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
 
 
 @pytest.fixture

@@ -8,21 +8,25 @@ import spacy_cscerr
 
 PACKAGE = Path(spacy_cscerr.__file__).parent
 BASE = {"errors", "types", "text"}
+HEAVY = {"spacy", "thinc", "torch"}
+ENGINE = BASE | {"detection", "runtime"}
 MAY_IMPORT = {
-    "nn": {"torch"},
+    "nn": {"types", "torch"},
     "text": BASE,
     "metrics": BASE,
     "noise": BASE,
     "documents": BASE,
     "guards": BASE,
+    "runtime": BASE | {"torch"},
+    "detection": BASE | {"guards", "runtime"},
     "tokens": BASE | {"spacy"},
     "reports": BASE | {"documents", "spacy"},
-    "models": BASE | {"guards", "nn", "noise", "torch", "spacy"},
     "corpus": BASE | {"noise", "tokens", "spacy"},
-    "pipeline": BASE | {"guards", "metrics", "models", "tokens", "spacy"},
-    "pretraining": BASE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
-    "distillation": BASE | {"corpus", "models", "nn", "noise", "pipeline", "pretraining", "torch"},
-    "proofreading": BASE | {"documents", "guards", "pipeline", "reports", "spacy", "torch"},
+    "models": ENGINE | HEAVY | {"nn", "noise", "training"},
+    "training": ENGINE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
+    "pipeline": ENGINE | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
+    "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
+    "proofreading": ENGINE | {"documents", "guards", "pipeline", "reports", "torch"},
 }
 
 
@@ -32,15 +36,15 @@ def imports_of(path):
         if isinstance(node, ast.ImportFrom) and node.level == depth:
             yield node.module.split(".")[0]
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield from {node.module.split(".")[0]} & {"spacy", "torch"}
+            yield from {node.module.split(".")[0]} & HEAVY
         elif isinstance(node, ast.Import):
-            yield from {alias.name.split(".")[0] for alias in node.names} & {"spacy", "torch"}
+            yield from {alias.name.split(".")[0] for alias in node.names} & HEAVY
 
 
 @pytest.mark.parametrize(
     "part", [p.parent.name for p in PACKAGE.glob("*/__init__.py") if p.parent.name != "cli"]
 )
-def test_imports_go_one_way(part):
+def test_a_part_imports_only_what_it_may(part):
     for path in (PACKAGE / part).rglob("*.py"):
         assert set(imports_of(path)) <= MAY_IMPORT[part], path
 
@@ -58,5 +62,7 @@ import sys, spacy, torch
 n_threads = torch.get_num_threads()
 assert spacy.blank("en").has_factory("spelling_detector")
 print(sorted({heavy} & sys.modules.keys()), torch.get_num_threads() == n_threads)
+print(sum(name.startswith("spacy_cscerr") for name in sys.modules))
 """
-    assert run_python("-c", code).strip() == "[] True"
+    costs, n_modules = run_python("-c", code).splitlines()
+    assert costs == "[] True" and int(n_modules) <= 15

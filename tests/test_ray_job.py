@@ -1,11 +1,12 @@
 import json
 import threading
-from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
+from spacy_cscerr import check_many, correct
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -32,11 +33,12 @@ def local_only(tmp_path, write):
 
 
 @pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
-def test_a_local_cluster_gives_the_single_process_results(
-    both, run_python, write, tmp_path, local_only
-):
+def test_a_local_cluster_gives_the_single_process_results(run_python, write, tmp_path, local_only):
     essay = (EXAMPLES / "essay.txt").read_text("utf-8")
-    texts = [essay[start : start + 40] for start in range(0, len(essay), 3)] + [""]
+    texts = [essay[start : start + 40] for start in range(0, len(essay), 3)] + [
+        "",
+        "他迫不急待地走了。",
+    ]
     for part in range(2):
         rows = [
             json.dumps({"id": i, "text": text}) for i, text in enumerate(texts) if i % 2 == part
@@ -53,8 +55,8 @@ def test_a_local_cluster_gives_the_single_process_results(
     ]
     rows = sorted(map(json.loads, lines), key=lambda row: row["id"])
     expected = [
-        (doc._.corrected, [asdict(e) for e in doc._.spelling_errors + doc._.grammar_errors])
-        for doc in both.pipe(texts)
+        (correct(text, errors), [error.to_dict() for error in errors])
+        for text, errors in zip(texts, check_many(texts), strict=True)
     ]
     assert [(row["corrected"], json.loads(row["errors"])) for row in rows] == expected
     assert any(errors for _, errors in expected)

@@ -13,8 +13,10 @@ from typer.testing import CliRunner
 
 from spacy_cscerr.cli.main import app
 from spacy_cscerr.pipeline.loading import load_pipeline
+from spacy_cscerr.runtime.folders import read_bundled
+from spacy_cscerr.runtime.int8 import open_session
 
-TEXT = "我己经写完了。"
+TEXT = "他迫不急待地走了。"  # a listed idiom, which any weights find
 STORED = Path(__file__).parent / "stored/format2/pipeline"
 
 
@@ -24,7 +26,7 @@ def test_a_check_leaves_a_fresh_home_empty(tmp_path):
     settings.pop("CI", None)  # a library may keep quiet there of its own accord
     command = [sys.executable, "-m", "spacy_cscerr", "check", "-"]
     result = subprocess.run(command, input=TEXT.encode(), env=settings, capture_output=True)
-    assert "己 → 已" in result.stdout.decode()
+    assert "急 → 及" in result.stdout.decode()
     assert list(tmp_path.iterdir()) == []
 
 
@@ -33,7 +35,7 @@ def test_telemetry_is_switched_off_where_the_runtime_was_loaded_first(monkeypatc
 
     calls = []
     monkeypatch.setattr(onnxruntime, "disable_telemetry_events", lambda: calls.append(1))
-    load_pipeline()(TEXT)
+    open_session(read_bundled().graphs["fit"], read_bundled())
     assert calls
 
 

@@ -1,5 +1,6 @@
 """What earlier releases stored must open whole. Never regenerate these files."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from spacy.tokens import DocBin
 from spacy_cscerr import TextError
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
+FORMAT_3 = FORMAT_1.with_name("format3")
 TEXT = "晚上交洁的月光照在湖面上。他们都很喜这部电影。"
 
 
@@ -36,3 +38,31 @@ def test_a_pipeline_of_format_2():
     typos, gap = doc._.spelling_errors, doc._.grammar_errors[0]
     assert [error.suggestions[0] for error in typos[:3]] == ["影", "喜", "皎洁"]
     assert (typos[1].score, gap.score) == pytest.approx((0.0037, 0.4997), abs=0.002)
+
+
+@pytest.mark.filterwarnings("ignore:.*W095")
+@pytest.mark.parametrize("profile", ["published", "draft", "learner"])
+def test_a_pipeline_of_format_3(load_tiny, profile):
+    expected = json.loads((FORMAT_3 / "expected.json").read_bytes())
+    found = load_tiny(profile=profile, threshold=0.1)(expected["text"])._.findings_json
+    assert found and found == [
+        error | {"score": pytest.approx(error["score"], abs=0.005)}
+        for error in expected["findings"][profile]
+    ]
+
+
+def test_annotated_docs_of_format_3():
+    [doc] = DocBin().from_disk(FORMAT_3 / "docs.spacy").get_docs(spacy.blank("zh").vocab)
+    assert [(e.start_char, e.label, e.suggestions[0]) for e in doc._.findings] == [
+        (2, "spelling", "已"),
+        (23, "M", "运"),
+        (34, "R", ""),
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:.*W095")
+@pytest.mark.parametrize("name", ["format1", "format2"])
+def test_an_earlier_pipeline_gives_the_same_once_saved_again(name, tmp_path):
+    nlp = spacy.load(FORMAT_1.with_name(name) / "pipeline")
+    nlp.to_disk(tmp_path)
+    assert spacy.load(tmp_path)(TEXT)._.findings == nlp(TEXT)._.findings != []

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,17 +14,16 @@ from spacy.tokens import Doc
 from torch import Tensor, nn
 
 from ..detection.batches import group_by_length
+from ..detection.profiles import WITHOUT_PROFILES
 from ..errors import InputError, ModelError
 from ..models.checker import Checker, GetGold
 from ..runtime.weights import Weights
 from ..text.vocab import EOS, N_SPECIAL, UNK, Ids
-from ..types import Errors
+from ..types import Errors, Gold, ProfileSetting
 
 logger = logging.getLogger("spacy")
 
 BATCH_POSITIONS = 4096
-
-Row = TypeVar("Row", bound=Any)
 
 
 class Symbols:
@@ -35,7 +34,7 @@ class Symbols:
         self._ids = {symbol: i for i, symbol in enumerate(known, N_SPECIAL)}
 
     @classmethod
-    def count(cls, seen: Iterable[str], min_count: int = 1) -> "Symbols":
+    def count(cls, seen: Iterable[str], min_count: int = 1) -> Symbols:
         return cls(sorted(symbol for symbol, n in Counter(seen).items() if n >= min_count))
 
     def __len__(self) -> int:
@@ -52,7 +51,7 @@ class Symbols:
         return ids
 
 
-class FromScratchChecker(Checker, Generic[Row]):
+class FromScratchChecker[Row: Any](Checker):
     """A model without bundled weights, whose network is built to fit its training data.
 
     A `Row` is what the network reads of one window. It has that `window`, and a length in steps.
@@ -92,20 +91,23 @@ class FromScratchChecker(Checker, Generic[Row]):
     def batch_loss(self, rows: list[Row], gold: Errors) -> Tensor:
         """The loss summed over the rows, given the errors of each one's whole document."""
 
-    def find_errors(self, docs: Sequence[Doc], threshold: float) -> Errors:
+    def find_errors(
+        self, docs: Sequence[Doc], threshold: float | None, profile: ProfileSetting
+    ) -> Errors:
         self._require_weights()
+        threshold = WITHOUT_PROFILES[self.task] if threshold is None else threshold
         found: Errors = [[] for _ in docs]
         for owners, rows in self._batches(docs):
             for owner, errors in zip(owners, self.decode(rows, threshold), strict=True):
                 found[owner] += errors
         return [sorted(errors) for errors in found]
 
-    def loss(self, docs: Sequence[Doc], gold: Errors, dropout: float) -> Tensor:
+    def loss(self, docs: Sequence[Doc], gold: Sequence[Gold], dropout: float) -> Tensor:
         self._require_weights()
         self.network.dropout.p = dropout
         total, n_steps = torch.zeros((), device=self.device, requires_grad=True), 0
         for owners, rows in self._batches(docs):
-            total = total + self.batch_loss(rows, [gold[owner] for owner in owners])
+            total = total + self.batch_loss(rows, [gold[owner].errors for owner in owners])
             n_steps += sum(map(len, rows))
         return total / max(1, n_steps)
 

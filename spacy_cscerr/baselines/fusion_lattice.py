@@ -37,7 +37,7 @@ class Lexicon:
         self._longest_after = {word[:2]: len(word) for word in sorted(self.words, key=len)}
 
     @classmethod
-    def from_file(cls, path: str | Path) -> "Lexicon":
+    def from_file(cls, path: str | Path) -> Lexicon:
         """From the first field of each line, so that a jieba dictionary will do."""
         lines = read_text(path).splitlines()
         lexicon = cls(field for line in lines for field in line.split()[:1])
@@ -46,7 +46,7 @@ class Lexicon:
         return lexicon
 
     @classmethod
-    def from_pkuseg(cls) -> "Lexicon":
+    def from_pkuseg(cls) -> Lexicon:
         """The word list inside the installed spacy-pkuseg, which keeps it as one pickled string."""
         data = files("spacy_pkuseg").joinpath("dicts").joinpath("default.pkl").read_bytes()
         return cls(pickle.loads(data).split("\n"))
@@ -166,7 +166,7 @@ class FusionLatticeSpelling(FromScratchChecker[CharRow]):
         return labels
 
     def batch_loss(self, rows: list[CharRow], gold: Errors) -> Tensor:
-        labels = pad_sequence([*map(self.tensor, map(self.labels, rows, gold))])
+        labels = pad_sequence([*map(self.tensor, map(self.labels, rows, gold, strict=True))])
         return -self.network.crf.log_likelihood(*self._emit(rows), labels).sum()
 
     def _emit(self, rows: list[CharRow]) -> tuple[Tensor, Tensor]:

@@ -12,7 +12,7 @@ import typer
 
 from ..documents.file_types import FileType
 from ..errors import InputError
-from ..types import Task
+from ..types import ProfileSetting, Task
 from .arguments import expand_wildcards
 from .outputs import refuse_inputs
 
@@ -58,6 +58,10 @@ def check(
     replacements: Annotated[
         list[Path] | None,
         _checking(metavar="FILE", help="Wrong → right pairs always to flag; repeatable."),
+    ] = None,
+    profile: Annotated[
+        ProfileSetting | None,
+        _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
     ] = None,
     only: Annotated[Task | None, _checking(help="Run one component.")] = None,
     threshold: Annotated[
@@ -135,7 +139,7 @@ def check(
 
     with _unwinding_on_sigterm(), opened(None if style == "docx" else output) as stream:
         report = _report(style, stream, lang, output, found.documents)
-        finder = Finder(model, only, threshold, terms, 1 if jobs else None, settles=fix or diff)
+        finder = Finder(model, only, threshold, terms, 1 if jobs else None, fix or diff, profile)
         find = (
             partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
         )
@@ -160,8 +164,8 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 
 
 def _report(
-    style: str, stream: TextIO, lang: str, output: Path | None, documents: Sequence["Document"]
-) -> "Report":
+    style: str, stream: TextIO, lang: str, output: Path | None, documents: Sequence[Document]
+) -> Report:
     from ..reports import diff, html, json_lines, submissions, terminal
 
     if style == "docx":

@@ -10,9 +10,8 @@ from typing import Annotated
 import typer
 
 from ..documents.saving import writing
-from ..noise import ErrorGenerator, ErrorTables
-from ..noise.generator import DEFAULT_GRAMMAR_RATE, DEFAULT_TYPO_RATE
 from ..text.decode import read_text
+from ..types import DEFAULT_GRAMMAR_RATE, DEFAULT_TYPO_RATE
 from .outputs import refuse_inputs
 
 _LINES_PER_BATCH = 2000
@@ -44,6 +43,8 @@ def corrupt(
     encoding: Annotated[str | None, typer.Option(help="FILE's; detected by default.")] = None,
 ) -> None:
     """Write a wrong<TAB>right pair, in UTF-8, for each line of FILE that isn't blank."""
+    from ..noise import ErrorGenerator, ErrorTables
+
     generator = ErrorGenerator(
         ErrorTables.from_disk(tables) if tables else None,
         seed=seed,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
+from ..types import ProfileSetting
 from .outputs import pipeline_files, refuse_inputs, write_scores
 
 SHOWN = {
@@ -20,6 +21,10 @@ def evaluate(
     threshold: Annotated[
         list[float] | None, typer.Option(min=0, max=1, help="Score at this one; repeatable.")
     ] = None,
+    profile: Annotated[
+        ProfileSetting | None,
+        typer.Option(help="Else the pipeline's; auto takes a sentence for a draft."),
+    ] = None,
     output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
 ) -> None:
     """Score a pipeline on the sets in a folder, such as corpus/dev."""
@@ -29,6 +34,8 @@ def evaluate(
 
     refuse_inputs(output, [*folder.glob("*/*.jsonl"), *pipeline_files(model)])
     nlp = load_pipeline(model)
+    for pipe in error_pipes(nlp).values():
+        pipe.profile = profile or pipe.profile
     sets = [
         (task, file) for task in error_pipes(nlp) for file in sorted(folder.glob(f"{task}/*.jsonl"))
     ]

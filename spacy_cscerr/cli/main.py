@@ -15,14 +15,12 @@ from .check import check
 from .compare import compare
 from .convert import convert
 from .corrupt import corrupt
-from .distil import distil, pretrain_teacher, tune_teacher
 from .error_tables import error_tables
 from .evaluate import evaluate
-from .hard_examples import hard_examples
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
-from .pretrain import pretrain
 from .score import score
+from .train import train
 
 
 class Commands(TyperGroup):
@@ -77,9 +75,8 @@ app = typer.Typer(
 )
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
-    "Data": (convert, convert_paper, prepare_text, corrupt, error_tables, hard_examples),
-    "Training": (pretrain, add_tagger, assemble, calibrate, bundle),
-    "Distillation": (pretrain_teacher, tune_teacher, distil),
+    "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
+    "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
 for panel, commands in PANELS.items():

@@ -24,6 +24,7 @@ REPORT = "report.json"
 SPLITS = ("train", "dev", "test")
 LINES_PER_BATCH = 50_000
 N_BAD_ROWS_SHOWN = 20
+HELD_OUT_SHARE, MAX_HELD_OUT = 0.02, 200  # the last lines of each text, for calibration
 
 Report = dict[str, Any]
 Log = Callable[[str], None]
@@ -76,6 +77,9 @@ def convert_corpora(
             report["train"][name] = _count_removed(name, *texts, log)
         for name, path in text_files.items():
             lines = read_text_lines(path)
+            if n_held_out := min(MAX_HELD_OUT, int(len(lines) * HELD_OUT_SHARE)):
+                lines, held_out = lines[:-n_held_out], lines[-n_held_out:]
+                _write_text(new / "dev" / "text" / f"{name}.txt", held_out, overlap)
             kept_lines = _write_text(new / "train" / "text" / f"{name}.txt", lines, overlap)
             report["train"][f"text/{name}"] = _count_removed(f"text/{name}", lines, kept_lines, log)
         for split in SPLITS:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..types import GRAMMAR_LABELS, SPELLING, Passage, TextError
+from ..types import GRAMMAR_LABELS, SPELLING, TASKS, Passage, Task, TextError
 
 
 def read_passages(path: str | Path) -> Iterator[Passage]:
@@ -18,6 +18,12 @@ def read_passages(path: str | Path) -> Iterator[Passage]:
                     yield passage_from_json(json.loads(line))
                 except ValueError as error:
                     raise InputError(f"{path}:{number}: {error}") from error
+
+
+def read_task_sets(folder: Path) -> list[tuple[Task, str, list[Passage]]]:
+    """The task, the name and the passages of each spelling/*.jsonl and grammar/*.jsonl."""
+    files = [(task, file) for task in TASKS for file in sorted(folder.glob(f"{task}/*.jsonl"))]
+    return [(task, file.stem, list(read_passages(file))) for task, file in files]
 
 
 def write_passages(path: str | Path, passages: Iterable[Passage]) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ..text.layout import STOPS
 from ..types import Passage, TextError
 from .annotation import annotated
 
-_SENTENCE_END = re.compile("[。！？；!?]+[」』”’）)]*")
+_SENTENCE_END = re.compile(f"[{STOPS}；]+[」』”’）)]*")
 
 
 def split_sentences(paragraph: Passage) -> list[Passage]:

@@ -35,14 +35,14 @@ class Element:
         match = re.search(rf'\b{name}="?([^"\s]*)', self.attributes)
         return match[1] if match else ""
 
-    def find_all(self, *tags: str) -> Iterator["Element"]:
+    def find_all(self, *tags: str) -> Iterator[Element]:
         line, position = self.line, 0
         for match in re.finditer(rf"(?s)<({'|'.join(tags)})\b([^>]*)>(.*?)</\1>", self.body):
             line += self.body.count("\n", position, match.start())
             position = match.start()
             yield Element(match[3], line, match[2])
 
-    def find(self, *tags: str) -> "Element":
+    def find(self, *tags: str) -> Element:
         """The first such child, or an empty element."""
         return next(self.find_all(*tags), Element("", self.line))
 

@@ -14,6 +14,7 @@ Corpora = Callable[[str], list[Passage]]
 N_CSCD_DEV, N_EDITED_DEV = 1000, 2500
 N_TOCFL_DEV_FAULTY, N_TOCFL_DEV_CORRECT = 500, 400
 TOCFL_DEV_SEED = 0
+NATIVE_STRIDE = 3
 
 
 def build_test_sets(corpus: Corpora) -> Sets:
@@ -32,12 +33,14 @@ def build_test_sets(corpus: Corpora) -> Sets:
 
 def build_dev_sets(corpus: Corpora, tests: OverlapFilter) -> Sets:
     edited = corpus("edited")[:N_EDITED_DEV]
+    native = [p for name in ("cctc", "ctc2021", "nlpcc2023") for p in corpus(name)[::NATIVE_STRIDE]]
     return {
         "spelling/sighan14": corpus("sighan14_test"),
         "spelling/cscd_ns": corpus("cscd_ns_dev")[:N_CSCD_DEV],
         "spelling/edited": edited,
         "grammar/cged17": corpus("cged17_test")[::3],
         "grammar/tocfl": hold_out_essays(tests.keep(corpus("cged16_tocfl_train"))),
+        "grammar/native": list(for_grammar(native)),
         "grammar/edited": edited,
     }
 

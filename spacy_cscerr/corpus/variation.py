@@ -5,11 +5,13 @@ from dataclasses import replace
 from random import Random
 
 from ..text.edits import apply_edits
+from ..text.layout import SENTENCE_END, STOPS
+from ..text.script import convert_words, to_simplified
 from ..types import Passage
 from .annotation import applicable
 
-_SENTENCE = re.compile("[^。！？!?]+[。！？!?]*[”’」』）)]*")
-_LAST_STOP = re.compile("[。！？!?，,；：]+$")
+_SENTENCE = re.compile(f"[^{STOPS}]+(?:{SENTENCE_END.pattern})?")
+_LAST_STOP = re.compile(f"[{STOPS}，,；：]+$")
 _YES_OR_NO = re.compile("[吗嗎](?=[？?]*$)")
 _IS_PAST = re.compile("[了过過]")
 _IS_NEGATED = re.compile("[不没沒难難]")
@@ -17,6 +19,13 @@ _IS_NEGATED = re.compile("[不没沒难難]")
 _HEADING = re.compile(
     "(?<=《)[^《》]{3,24}(?=》)|^[一-鿿]{4,12}(?<![说道是])(?=：)|(?<=、)[一-鿿]{4,12}(?=、)"
 )
+# Places where the standard nearly always asks for 地 or 得, but loose writers put 的.
+_PARTICLE = re.compile(
+    "(?:更好|很好|不断|轻轻|慢慢|悄悄|静静|紧紧|深深|快速|轻松|清楚|有效|充分)"
+    "([的地])(?=进行|[把将被去让走]|看[着到]|了解|满足|利用|完成|发挥|提[高升供])"
+    "|[变显做]([的得])(?=很|非常|更|越来越|十分|不错)"
+)
+MIN_PARTICLES, MAX_LOOSE_SHARE = 15, 0.03
 _NUMBERINGS = [
     "第{han}章",
     "第{han}节",
@@ -50,6 +59,17 @@ _SPOKEN = {
         "呢(?=[。？?！!，]|$)": "呀 啊 咧",
     }.items()
 }
+
+
+def tells_particles(text: str) -> bool:
+    """Whether a sample of a source shows that its writers tell 的, 地 and 得 apart."""
+    found = "".join(map("".join, _PARTICLE.findall(text)))
+    return len(found) >= MIN_PARTICLES and found.count("的") <= MAX_LOOSE_SHARE * len(found)
+
+
+def in_taiwan_words(text: str) -> str:
+    """With Taiwan's words for the mainland's, such as 软体 and 介面, as the models read them."""
+    return to_simplified(convert_words(text, "s2twp"), traditional=True)
 
 
 def mend_some(passage: Passage, random: Random) -> Passage:

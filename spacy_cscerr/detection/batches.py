@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ..text.vocab import BOS, EOS, PAD, Vocabulary
 from ..text.windows import Window
-from ..types import Task
 
 MAX_REPEAT = 4
 KERNEL_ROWS = 6  # the int8 kernels multiply this many rows at once
@@ -34,17 +33,15 @@ class Batch:
         self.owned = (steps > own_starts) & (steps <= own_ends)
         ending, starting = vocabulary.match_words(self.chars)
         in_text = self.in_text[..., None].astype(np.float32)
-        self.inputs: tuple[NDArray[Any], ...] = self.chars, ending, starting, in_text, self.lengths
-
-    def inputs_for(self, task: Task) -> tuple[NDArray[Any], ...]:
-        """The arguments of `forward` in that task's network."""
-        return (*self.inputs, self.mark_repeats()) if task == "grammar" else self.inputs
+        # The arguments of the network's `forward`.
+        repeats = self._mark_repeats()
+        self.inputs: tuple[Any, ...] = self.chars, ending, starting, in_text, self.lengths, repeats
 
     def sums_upto(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Running sums of (steps, batch) over the text. Unlike `sum`, they ignore the padding."""
         return (values * self.in_text).cumsum(axis=0, dtype=float)
 
-    def mark_repeats(self) -> NDArray[np.float32]:
+    def _mark_repeats(self) -> NDArray[np.float32]:
         """(steps, batch, 8): 1 in the first and in the second copy of 1 to 4 doubled characters."""
         marks = np.zeros((*self.chars.shape, MAX_REPEAT, 2), np.float32)
         for size in range(1, MAX_REPEAT + 1):

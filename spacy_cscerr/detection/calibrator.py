@@ -1,6 +1,5 @@
 """A logistic regression that turns the features of a candidate into its probability."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,18 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..types import Task
 from .probabilities import sigmoid
 
 LOGIT = "logit"  # the feature that every calibrator has: the network's own logit
 CONTEXT = "context"  # how cleanly the rest of a window reads
-PENALTY = 5.0  # on squared weights, for features of unit variance
+PENALTY = 10.0  # on squared weights, for features of unit variance
 MIN_RIGHT = 30
 N_NEWTON_STEPS = 25
-EDIT_PRECISION = 0.81  # in every set, of the edits that reach the bar
-# Real documents have far fewer errors than any dev set, so a lower bar lets through mostly damage.
+# Real documents have few errors, so without a profile a lower bar lets through mostly damage.
 MIN_BAR = 0.75
-BARS = np.arange(round(100 * MIN_BAR), 100) / 100
 
 Features = dict[str, NDArray[Any]]  # a value for each candidate
 
@@ -44,40 +40,42 @@ class Calibrator:
     bias: float = 0.0
     bar: float = 1.0
 
+    @property
+    def needs_features(self) -> bool:
+        return self.weights != {LOGIT: 1.0}
+
     def __call__(self, features: Features) -> NDArray[np.float64]:
+        return sigmoid(self.logits(features))
+
+    def logits(self, features: Features) -> NDArray[np.float64]:
         # No matrix product: its rounding would depend on the other candidates of the batch.
-        terms = (weight * features[name].astype(float) for name, weight in self.weights.items())
-        return sigmoid(sum(terms, np.array(self.bias)))
+        terms = (np.float64(weight) * features[name] for name, weight in self.weights.items())
+        return sum(terms, np.array(self.bias))
 
     def is_sure(self, probability: float) -> bool:
-        return bool(probability >= max(self.bar, MIN_BAR))
+        return bool(probability >= self.bar)
 
 
 # A model that isn't calibrated keeps its network's scores.
-UNCALIBRATED: dict[Task, dict[str, Calibrator]] = {
-    "spelling": {"typo": Calibrator({LOGIT: 1.0}, bar=MIN_BAR)},
-    "grammar": {
-        "span": Calibrator({LOGIT: 1.0, CONTEXT: 1.0}),
-        "edit": Calibrator({LOGIT: 1.0}, bar=0.8),
-    },
+UNCALIBRATED = {
+    "typo": Calibrator({LOGIT: 1.0}, bar=MIN_BAR),
+    "span": Calibrator({LOGIT: 1.0}),
+    "edit": Calibrator({LOGIT: 1.0}, bar=0.8),
 }
 
 
-def join_samples(samples: Sequence[Sample]) -> Sample:
-    features = {
-        name: np.concatenate([s.features[name] for s in samples]) for name in samples[0].features
-    }
-    return Sample(features, np.concatenate([sample.is_right for sample in samples]))
+def fit_calibrator(sample: Sample, shares: NDArray[Any], unmarked: float = 0.0) -> Calibrator:
+    """The likeliest weights, with each candidate counting for its share.
 
-
-def fit_calibrator(sets: Sequence[Sample]) -> Calibrator:
-    """The likeliest weights for all the sets together, and the lowest bar that suits each."""
-    if (n_right := sum(int(sample.is_right.sum()) for sample in sets)) < MIN_RIGHT:
+    `unmarked` is how many errors the sample leaves unmarked for each one that it marks. Taken for
+    false alarms, they would teach that the clearest candidates are doubtful.
+    """
+    features, is_right = sample
+    if (n_right := int(is_right[shares > 0].sum())) < MIN_RIGHT:
         raise InputError(
             f"Calibration needs {MIN_RIGHT} errors that the model finds and mends, and these sets "
             f"have {n_right}. Give it more passages, with their errors' suggestions."
         )
-    features, is_right = join_samples(sets)
     values = np.column_stack([*features.values()]).astype(float)
     mean, spread = values.mean(axis=0), np.maximum(values.std(axis=0), 1e-3)
     x = np.column_stack([(values - mean) / spread, np.ones(len(values))])
@@ -86,13 +84,10 @@ def fit_calibrator(sets: Sequence[Sample]) -> Calibrator:
     weights = np.zeros_like(prior)
     for _ in range(N_NEWTON_STEPS):
         p = sigmoid(x @ weights)
-        gradient = x.T @ (p - is_right) + PENALTY * (weights - prior)
-        weights -= np.linalg.solve((x.T * p * (1 - p)) @ x + PENALTY * np.eye(len(prior)), gradient)
+        truth = np.where(is_right, 1, unmarked * p / (1 + unmarked - p + 1e-12))
+        gradient = x.T @ (shares * (p - truth)) + PENALTY * (weights - prior)
+        curvature = (x.T * shares * p * (1 - p)) @ x + PENALTY * np.eye(len(prior))
+        weights -= np.linalg.solve(curvature, gradient)
     slopes = weights[:-1] / spread
     named = dict(zip(features, slopes.round(4).tolist(), strict=True))
-    calibrator = Calibrator(named, round(float(weights[-1] - slopes @ mean), 4))
-    verdicts = [(calibrator(s.features), s.is_right) for s in sets if s.is_right.any()]
-    for bar in BARS.tolist():
-        if all(right[p >= bar].sum() >= EDIT_PRECISION * sum(p >= bar) for p, right in verdicts):
-            break
-    return Calibrator(calibrator.weights, calibrator.bias, bar)
+    return Calibrator(named, round(float(weights[-1] - slopes @ mean), 4))

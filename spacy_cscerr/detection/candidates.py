@@ -7,12 +7,15 @@ from typing import NamedTuple
 from ..text.windows import Window
 from ..types import TextError
 
+MIN_CHANCE = 0.02  # of a suggestion other than the first, for a profile to weigh it
+
 
 class Candidate(NamedTuple):
     """As a `TextError`, but for positions in the window, and suggestions in Simplified script.
 
     Attributes:
         is_traditional: The suggestions are Traditional characters that Simplified script merges.
+        chances: The network's, that each suggestion mends the text. What a list proposes has none.
     """
 
     start: int
@@ -22,6 +25,7 @@ class Candidate(NamedTuple):
     suggestions: Sequence[str]
     confident: bool = False
     is_traditional: bool = False
+    chances: Sequence[float] = ()
 
     def finding(self, window: Window) -> TextError:
         suggestions = list(self.suggestions)

@@ -1,36 +1,67 @@
 """A trained model, ready to read batches."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ..runtime.folders import vocabulary_of
+from ..runtime.folders import NGRAMS, vocabulary_of
 from ..runtime.int8 import Int8Runner, Runner
 from ..runtime.weights import Weights
-from ..types import States, Task
+from ..text.ngram_counts import NgramCounts
+from ..types import Profile, States, Task
 from .batches import Batch
-from .calibrator import UNCALIBRATED, Calibrator
+from .calibrator import MIN_BAR, UNCALIBRATED, Calibrator
 from .statistics import Statistics
+
+REREAD_BAR = 0.5  # where profiles decide what is confident, the network's bar only prepares that
 
 
 class Detector:
-    """A network with its calibrators. Nothing changes it, so threads may share one."""
+    """A network with its calibrators. Nothing changes it, so threads may share one.
+
+    Attributes:
+        calibrators: Those of the sources. Only models from formats 1 and 2 have fitted ones.
+        profiles: For each calibrated task, the calibrators of each profile.
+    """
 
     def __init__(self, weights: Weights, runner: Runner | None = None) -> None:
-        self.task: Task = weights.meta["task"]
+        self.tasks: list[Task] = list(weights.meta["tasks"])
         self.weights, self.vocabulary = weights, vocabulary_of(weights)
         self.run = runner or Int8Runner(weights)
-        stored = weights.meta.get("calibrators", {})
-        self.calibrators = UNCALIBRATED[self.task] | {k: Calibrator(**v) for k, v in stored.items()}
+        self.profiles: dict[Task, dict[Profile, dict[str, Calibrator]]] = {
+            task: {profile: _calibrators(own) for profile, own in stored.items()}
+            for task, stored in weights.meta.get("profiles", {}).items()
+        }
+        fitted = _calibrators(weights.meta.get("calibrators", {})).items()
+        self.calibrators = UNCALIBRATED | {
+            k: replace(c, bar=max(c.bar, MIN_BAR)) for k, c in fitted
+        }
+        if "spelling" in self.profiles:
+            self.calibrators["typo"] = replace(UNCALIBRATED["typo"], bar=REREAD_BAR)
 
     @cached_property
     def statistics(self) -> Statistics:
         return Statistics.of(self.weights)
 
-    def read(self, batch: Batch) -> "Reading":
-        logits, *states = self.run("forward", *batch.inputs_for(self.task))
+    @cached_property
+    def ngram_counts(self) -> NgramCounts:
+        return NgramCounts(self.weights.arrays[NGRAMS])
+
+    def unfitted(self, tasks: Iterable[Task]) -> Detector:
+        """With the sources set up as they are once those tasks have profiles."""
+        meta = self.weights.meta | {"profiles": dict.fromkeys(tasks, dict[str, Any]())}
+        return Detector(replace(self.weights, meta=meta), self.run)
+
+    def read(self, batch: Batch) -> Reading:
+        logits, *states = self.run("forward", *batch.inputs)
         return Reading(self, batch, logits, States(*states))
+
+
+def _calibrators(stored: dict[str, Any]) -> dict[str, Calibrator]:
+    return {name: Calibrator(**fields) for name, fields in stored.items()}
 
 
 class Reading(NamedTuple):

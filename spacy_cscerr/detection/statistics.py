@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..runtime.folders import STATISTICS, read_bundled_statistics
+from ..runtime.folders import STATISTICS, read_bundled
 from ..runtime.weights import Weights
 from ..text.word_pairs import WordPairs
 
@@ -40,12 +40,12 @@ class Statistics:
     remains: dict[str, tuple[str, int]]
 
     @staticmethod
-    def of(weights: Weights) -> "Statistics":
+    def of(weights: Weights) -> Statistics:
         """Those in `weights`, which models with equal ones share.
 
         An uncalibrated model has none, and takes the bundled ones for the word lists alone.
         """
-        arrays = (weights if _COUNTS in weights.arrays else read_bundled_statistics()).arrays
+        arrays = (weights if _COUNTS in weights.arrays else read_bundled()).arrays
         with _parsing:
             return _parse(arrays[_COUNTS].tobytes(), arrays[_PAIRS].tobytes())
 

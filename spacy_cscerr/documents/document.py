@@ -43,7 +43,7 @@ class Section:
         n_unchecked: How many sentences of `prose` are in each other language.
     """
 
-    document: "Document"
+    document: Document
     text: str
     prose: list[Prose]
     n_bytes: int

@@ -73,7 +73,7 @@ class Prose:
         inside = 0 < position < len(self.text)
         return inside and self.offsets[position] == self.offsets[position - 1] + 1
 
-    def pieces(self) -> Iterator["Prose"]:
+    def pieces(self) -> Iterator[Prose]:
         """Parts of at most `MAX_PROSE` characters, cut between paragraphs or else sentences."""
         for start, end in pairwise(stretch_edges(self.text)):
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)

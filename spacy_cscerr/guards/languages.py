@@ -75,7 +75,7 @@ def find_foreign(texts: Sequence[str]) -> list[list[Foreign]]:
         return found
     owners = np.searchsorted(origins, spans[:, 0], "right") - 1
     paragraphs = np.searchsorted(np.flatnonzero(points == ord("\n")), spans[:, 0])
-    opener = np.append(0, points)[spans[:, 0]]
+    opener = _after_zero(points)[spans[:, 0]]
     sizes = np.where(opener == ord("《"), 0, n_han)  # a title says nothing of its sentence
     shares = [_shares(logits >= CLEAR, sizes, groups) for groups in (paragraphs, owners)]
     # Not by the document: its paragraphs are also judged alone, and what they skip must be counted.
@@ -116,15 +116,15 @@ def features(text: str) -> NDArray[np.int64]:
     written = code_points(fold_script(text)).astype(np.int64)
     is_han = _is_han(written)
     points = written * is_han
-    previous = np.append(0, points)[:-1]
+    previous = _after_zero(points)[:-1]
     pairs = previous * 0x9E3779B1 + points * 0x85EBCA6B
     edges = np.flatnonzero(np.diff(is_han, prepend=False, append=False))
     starts, ends = edges[::2], edges[1::2]
     lengths = np.minimum(ends - starts, MAX_CLAUSE)
-    earlier = np.append(0, lengths)[:-1] * (np.append(0, written)[starts] == ord("，"))
+    earlier = _after_zero(lengths)[:-1] * (_after_zero(written)[starts] == ord("，"))
     rows = np.column_stack([points, pairs >> 7]) % (N_FEATURES - 1) + 1
     rows *= np.column_stack([is_han, pairs > 0])
-    rows[(points == previous) & (points == np.append(0, previous)[:-1])] = 0  # as in 好好好好
+    rows[(points == previous) & (points == _after_zero(previous)[:-1])] = 0  # as in 好好好好
     is_closed = ends < len(text)
     rows[ends[is_closed], 0] = (lengths * (MAX_CLAUSE + 1) + earlier)[is_closed]
     return rows
@@ -152,7 +152,7 @@ def _shares(
 def _japanese_evidence(points: NDArray[Any]) -> NDArray[np.float64]:
     """Each run of hiragana counts most, since Chinese quotes whole words but not particles."""
     is_hiragana = (points >= 0x3041) & (points <= 0x3096)
-    starts_run = is_hiragana & ~np.append(False, is_hiragana)[:-1] & (points != ord("の"))
+    starts_run = is_hiragana & ~_after_zero(is_hiragana)[:-1] & (points != ord("の"))
     return _japanese_weights().take(points, mode="clip") + 2.0 * starts_run
 
 
@@ -176,3 +176,8 @@ def _japanese_weights() -> NDArray[np.float32]:
 @once
 def _weights() -> NDArray[np.int8]:
     return np.load(WEIGHTS_PATH)
+
+
+def _after_zero(values: NDArray[Any]) -> NDArray[Any]:
+    """So that position i holds what came before it."""
+    return np.concatenate([np.zeros(1, values.dtype), values])

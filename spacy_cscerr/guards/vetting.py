@@ -39,13 +39,13 @@ def apply_terms(texts: Sequence[str], found: Errors, terms: Terms, task: Task) -
     """What a model `found`, with the user's own terms taken in as errors of `task`."""
     label = SPELLING if task == "spelling" else SELECTION
     listed = vet_replacements(texts, [terms.find(text, label) for text in texts])
-    return list(map(terms.merge, texts, found, listed))
+    return list(map(terms.merge, texts, found, listed, strict=True))
 
 
 def _vet(
     texts: Sequence[str],
     found: Errors,
-    vet: Callable[["_Context", list[TextError]], list[TextError]],
+    vet: Callable[[_Context, list[TextError]], list[TextError]],
 ) -> Errors:
     faulty = [i for i, errors in enumerate(found) if errors]
     if not faulty:
@@ -86,6 +86,11 @@ class _Context:
         return list(filter(None, map(self._vet_replacement, found)))
 
     def vet_findings(self, found: list[TextError]) -> list[TextError]:
+        """Each task's apart, so that a component finds the same with the other as without."""
+        typos, others = ([e for e in found if (e.label == SPELLING) == x] for x in (True, False))
+        return sorted(error for own in (typos, others) if own for error in self._vet_together(own))
+
+    def _vet_together(self, found: list[TextError]) -> list[TextError]:
         """The fixes of one word are judged together, and stand or fall together."""
         edits = [self._edit(e) if e.confident and e.suggestions else (0, 0, "") for e in found]
         chars = list(self.folded)
@@ -136,17 +141,16 @@ class _Context:
         if new != self.folded[start:end] and is_taiwan_word_at(self.written, start, end):
             return None
         start, end = self._positions(error)
+        local = [localize(self.written, start, end, SPACING.sub("", s)) for s in error.suggestions]
+        unusable = None, self.written[start:end]
+        if local and local[0] in unusable:
+            return None  # the score is that of the first suggestion
         suggestions = [
-            keep_skipped(self.text, self.offsets[start:end], local)
-            for suggestion in error.suggestions
-            if (local := localize(self.written, start, end, SPACING.sub("", suggestion)))
-            is not None
-            and local != self.written[start:end]
+            keep_skipped(self.text, self.offsets[start:end], text)
+            for text in dict.fromkeys(local)
+            if text is not None and text not in unusable
         ]
-        if error.suggestions and not suggestions:
-            return None
         is_same = [*map(fold_script, suggestions[:1])] == [*map(fold_script, error.suggestions[:1])]
-        suggestions = list(dict.fromkeys(suggestions))
         return replace(error, suggestions=suggestions, confident=error.confident and is_same)
 
     def _is_safe(self, start: int, end: int, new: str, fixed: str, is_traditional: bool) -> bool:

@@ -1,54 +1,178 @@
-"""Fit a model's calibrators to passages that it wasn't trained on."""
+"""Fit a model's profiles to passages that it wasn't trained on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import partial
-from itertools import accumulate
 from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..detection.calibrator import Calibrator, Sample, fit_calibrator, join_samples
-from ..detection.detector import Detector, Reading
-from ..detection.grammar.diagnosis import FLOOR as SPAN_FLOOR
-from ..detection.grammar.diagnosis import Diagnosis
-from ..detection.grammar.dropped import find_drops
-from ..detection.grammar.tags import find_spans, label_of
-from ..detection.spelling.typos import FLOOR as TYPO_FLOOR
-from ..detection.spelling.typos import Replacements
+from ..detection.batches import Batch, group_by_length
+from ..detection.calibrator import CONTEXT, LOGIT, Calibrator, Features, Sample, fit_calibrator
+from ..detection.detector import Detector
+from ..detection.engine import FLOORS, SOURCES
+from ..detection.features import Option, option_features, options_of
+from ..detection.grammar.tags import label_of
 from ..detection.statistics import Statistics
 from ..noise import ErrorGenerator, ErrorTables
-from ..noise.typos import PARTICLES
+from ..runtime.folders import NGRAMS, read_bundled
 from ..runtime.weights import Weights
 from ..text.edits import apply_edits
+from ..text.ngram_counts import NgramCounts
 from ..text.pinyin import toneless
-from ..text.segments import cut
-from ..types import MISSING, Errors, Passage, TextError
-from .labels import labelled_batches, typo_answers
+from ..text.windows import Window, split_windows
+from ..training.targets import errors_in
+from ..types import PROFILES, Passage, Profile, Task, TextError
 
-SLIP_RATE, MISPLACEMENT_RATE = 0.0015, 0.0002
-# How often a long word is assumed to lose an inner character: about once in 30,000 characters.
-DROP_RATE = 1 / 300
-N_DAMAGED_LINES = 3000
-LONG_WORD_LENGTHS = (3, 4)
-MIN_LONG_WORD_COUNT = 20
+LONG_WORD_LENGTHS, MIN_LONG_WORD_COUNT = (3, 4), 20
+SLIP_RATE, SLIP_STRIDE = 0.015, 8
+# What each kind of set counts for under each profile.
+SHARES: dict[Profile, dict[str, float]] = {
+    "published": {"native": 1.0, "learner": 0.1, "correct": 1.0, "slips": 0.4},
+    "draft": {"native": 1.0, "learner": 0.3, "correct": 0.3, "slips": 0.4},
+    "learner": {"native": 0.2, "learner": 1.0, "correct": 0.03, "slips": 0.03},
+}
+# Errors in a character. The first makes a published score about the share that a reader accepts,
+# which is more than the corpora's single answers allow. The second is what the sets leave unmarked.
+PUBLISHED_RATE, UNMARKED_RATE = 0.002, 0.0005
+OF_WINDOW = (CONTEXT, "clean_", "length", "sure")
+# The corpora mark 的 for 地 or 得 only now and then, so there the network's own logit is shifted.
+PARTICLE_BIASES: dict[Profile, float] = {"published": -0.5, "draft": 0.0, "learner": 0.0}
 
-Sets = Sequence[Sequence[Passage]]
+
+class DevSet(NamedTuple):
+    kind: str  # a key of the `SHARES`
+    tasks: Sequence[Task]
+    passages: Sequence[Passage]
 
 
-def calibrate(detector: Detector, sets: Sets, text: Sequence[str], tables: ErrorTables) -> Weights:
-    """The detector's weights with new calibrators, and the statistics of `tables` that they read.
+class Truth(NamedTuple):
+    mends: bool
+    is_placed: bool  # its span and label are those of an error
+    has_answer: bool  # the corpus says what is right, so `mends` is known
+    is_first: bool  # among its candidate's suggestions
 
-    `text` is correct text, which tells rare words from damaged ones.
-    """
-    weights = detector.weights | statistics_of(tables).to_weights()
-    detector = Detector(weights, detector.run)
-    if detector.task == "spelling":
-        fitted = {"typo": fit_calibrator(_samples(detector, _sample_typos, sets))}
-    else:
-        fitted = _fit_grammar(detector, sets, text, tables)
-    calibrators = {name: asdict(own) for name, own in (detector.calibrators | fitted).items()}
-    return weights | Weights({}, {"calibrators": calibrators})
+
+class Evidence(NamedTuple):
+    """The options in a set of passages, and the truth about each."""
+
+    kind: str
+    n_chars: int
+    n_errors: int
+    features: Features
+    truths: NDArray[np.bool_]  # a `Truth` in each row
+
+
+def with_counts(weights: Weights, passages: Iterable[str] | None) -> Weights:
+    """With the n-grams of `passages` counted; or else its own counts, or else the bundled ones."""
+    bitmap = weights.arrays.get(NGRAMS)
+    if passages is not None:
+        bitmap = NgramCounts.of_passages(passages, bitmap).bitmap
+    elif bitmap is None:
+        bitmap = read_bundled().arrays[NGRAMS]
+    return replace(weights, arrays=weights.arrays | {NGRAMS: bitmap})
+
+
+def with_statistics(weights: Weights, tables: ErrorTables) -> Weights:
+    """With those of `tables`, and so without the calibrators of formats 1 and 2."""
+    meta = {name: value for name, value in weights.meta.items() if name != "calibrators"}
+    return replace(
+        weights, arrays=weights.arrays | statistics_of(tables).to_weights().arrays, meta=meta
+    )
+
+
+def with_slips(correct: Sequence[Passage], tables: ErrorTables) -> DevSet:
+    """Dropped, stray and doubled characters, of which documents have many and the corpora few."""
+    generator = ErrorGenerator(tables, style="editing", typo_rate=0, grammar_rate=SLIP_RATE)
+    return DevSet("slips", ["grammar"], generator.corrupt([p.text for p in correct[::SLIP_STRIDE]]))
+
+
+def calibrate(detector: Detector, tasks: Sequence[Task], sets: Iterable[DevSet]) -> Weights:
+    """The detector's weights with profiles for those tasks."""
+    detector = detector.unfitted(tasks)
+    wanted = (dev._replace(tasks=[task for task in dev.tasks if task in tasks]) for dev in sets)
+    found = [pair for dev in wanted if dev.tasks for pair in gather(detector, dev)]
+    profiles = {task: fit_profiles(task, [e for of, e in found if of == task]) for task in tasks}
+    return replace(detector.weights, meta=detector.weights.meta | {"profiles": profiles})
+
+
+def fit_profiles(task: Task, sets: Sequence[Evidence]) -> dict[Profile, Any]:
+    features = _joined([s.features for s in sets])
+    truths = np.concatenate([np.zeros((0, 4), bool), *(s.truths for s in sets)])
+    mends, is_placed, has_answer, is_first = truths.T
+    profiles = {}
+    for profile in PROFILES:
+        of_sets = [SHARES[profile][s.kind] for s in sets]
+        shares = np.repeat(of_sets, [len(s.truths) for s in sets])
+        n_errors = max(1, np.dot(of_sets, [s.n_errors for s in sets]))
+        chars_per_error = np.dot(of_sets, [s.n_chars for s in sets]) / n_errors
+        unmarked = UNMARKED_RATE * chars_per_error
+        # For published text, how a window reads would only tell which set it is from.
+        own = {
+            k: x
+            for k, x in features.items()
+            if profile != "published" or not k.startswith(OF_WINDOW)
+        }
+        fitted = {"edit": fit_calibrator(Sample(own, mends), shares * has_answer, unmarked)}
+        if profile == "published":
+            bias = fitted["edit"].bias + log(PUBLISHED_RATE * chars_per_error / (1 + unmarked))
+            fitted["edit"] = replace(fitted["edit"], bias=round(bias, 4))
+        elif task == "grammar":
+            is_real = is_placed if profile == "learner" else is_placed | mends
+            fitted["error"] = fit_calibrator(Sample(features, is_real), shares * is_first)
+        fitted["particle"] = Calibrator({LOGIT: 1.0}, PARTICLE_BIASES[profile])
+        profiles[profile] = {name: asdict(calibrator) for name, calibrator in fitted.items()}
+    return profiles
+
+
+def gather(detector: Detector, dev: DevSet) -> Iterator[tuple[Task, Evidence]]:
+    windows = [(w, errors_in(w, p.errors)) for p in dev.passages for w in split_windows(p.text)]
+    lengths = [len(window.text) for window, _ in windows]
+    found: dict[Task, list[tuple[Features, Any]]] = {}
+    for group in group_by_length(lengths, detector.run.batch_positions):
+        reading = detector.read(Batch([windows[i][0] for i in group], detector.vocabulary))
+        for task in dev.tasks:
+            options = options_of(reading, SOURCES[task](reading, FLOORS[task]))
+            if options := [option for option in options if not option.swaps_particles]:
+                truths = [_truth(option, *windows[group[option.row]]) for option in options]
+                found.setdefault(task, []).append((option_features(reading, task, options), truths))
+    n_errors = sum(len(passage.errors) for passage in dev.passages)
+    for task, parts in found.items():
+        features, rows = _joined([f for f, _ in parts]), np.concatenate([t for _, t in parts])
+        yield task, Evidence(dev.kind, sum(lengths), n_errors, features, rows)
+
+
+def _joined(parts: Sequence[Features]) -> Features:
+    return {
+        name: np.concatenate([part[name] for part in parts])
+        for first in parts[:1]
+        for name in first
+    }
+
+
+def _truth(option: Option, window: Window, errors: Sequence[TextError]) -> Truth:
+    start, end, label = option.candidate[:3]
+    at = len(option.before)
+    mended = window.text[:at] + option.new + window.text[at + len(option.old) :]
+    answered = [error for error in errors if error.suggestions]
+    # A corpus may give a whole word for one wrong character, or two wrong ones in a row as one.
+    mends = any(
+        (right := apply_edits(window.text, [error])) == mended
+        or (
+            len(right) == len(mended) == len(window.text)
+            and option.old
+            and right.startswith(option.new, at)
+        )
+        for error in answered
+    )
+    is_placed = any((e.start_char, e.end_char, label_of(e)) == (start, end, label) for e in errors)
+    return Truth(
+        mends and option.old != option.new,
+        is_placed,
+        len(answered) == len(errors),
+        not option.rank,
+    )
 
 
 def statistics_of(tables: ErrorTables) -> Statistics:
@@ -66,114 +190,3 @@ def statistics_of(tables: ErrorTables) -> Statistics:
     shapes = {char: "".join(others) for char, others in tables.similar_shapes.items()}
     confusions = {right: typos for right, typos in tables.confusions.items() if len(right) == 1}
     return Statistics(tables.word_pairs, counts, syllable_chars, shapes, confusions, remains)
-
-
-def _samples(
-    detector: Detector,
-    sample: Callable[[Reading, Errors], Sample | None],
-    sets: Iterable[Sequence[Passage]],
-) -> list[Sample]:
-    """What `sample` finds in each set, given readings and their windows' errors."""
-    found, size = [], detector.run.batch_positions
-    for passages in sets:
-        gold = [passage.errors for passage in passages]
-        batches = labelled_batches(passages, gold, detector.vocabulary, size)
-        parts = [
-            part for batch, errors in batches if (part := sample(detector.read(batch), errors))
-        ]
-        found += [join_samples(parts)] if parts else []
-    return found
-
-
-def _sample_typos(reading: Reading, gold: Errors) -> Sample | None:
-    options, batch = Replacements(reading, TYPO_FLOOR), reading.batch
-    if not options.is_calibrated.any():
-        return None
-    which, ranks = np.nonzero(options.is_calibrated)
-    at, ids = (options.steps[which], options.rows[which]), options.ids[which, ranks]
-    # The corpora mark 的 for 地 or 得 only now and then, so they can't say who is right there.
-    particles = batch.vocabulary.encode("".join(PARTICLES))
-    kept = ~(np.isin(batch.chars[at], particles) & np.isin(ids, particles))
-    is_right = typo_answers(batch, gold)[0][at] == ids
-    return Sample({name: x[kept] for name, x in options.features().items()}, is_right[kept])
-
-
-def _fit_grammar(
-    detector: Detector, sets: Sets, text: Sequence[str], tables: ErrorTables
-) -> dict[str, Calibrator]:
-    correct = [p.text for passages in sets if not any(p.errors for p in passages) for p in passages]
-    sets = [*sets, _slips(correct, tables)]
-    span = fit_calibrator(_samples(detector, _sample_spans, sets))
-    answered = filter(_has_answers, sets)
-    edit = fit_calibrator(_samples(detector, partial(_sample_edits, span), answered))
-    if not (text := text or correct):
-        return {"span": span, "edit": edit}
-    stride = max(1, len(text) // N_DAMAGED_LINES)
-    lines = [[*map(Passage, text)], _with_each_drop(text[::stride])]
-    drop = fit_calibrator(_samples(detector, _sample_drops, lines))
-    bias = round(drop.bias + log(DROP_RATE * stride), 4)
-    return {"span": span, "edit": edit, "drop": replace(drop, bias=bias)}
-
-
-def _slips(correct: Sequence[str], tables: ErrorTables) -> list[Passage]:
-    """Lone errors in fluent text. Learners' essays would teach a calibrator that it has none."""
-    generators = (
-        ErrorGenerator(tables, typo_rate=0, grammar_rate=SLIP_RATE, style="native"),
-        ErrorGenerator(tables, typo_rate=0, grammar_rate=MISPLACEMENT_RATE, kinds={"misplaced": 1}),
-    )
-    return [p for generator in generators for p in generator.corrupt(correct) if p.errors]
-
-
-def _with_each_drop(texts: Iterable[str]) -> list[Passage]:
-    """A copy of a correct text for each of its long words, in which that one is damaged."""
-    copies = []
-    for text in texts:
-        words = cut(text)
-        for word, start in zip(words, accumulate(map(len, words), initial=0), strict=False):
-            if len(word) in LONG_WORD_LENGTHS:
-                at = start + 1 + start % (len(word) - 2)
-                gap = TextError(at, at, MISSING, suggestions=[text[at]])
-                copies.append(Passage(text[:at] + text[at + 1 :], [gap]))
-    return copies
-
-
-def _has_answers(passages: Sequence[Passage]) -> bool:
-    """Whether a set has suggestions for most of its errors, which CGED17 hasn't."""
-    answered = [bool(error.suggestions) for passage in passages for error in passage.errors]
-    return 2 * sum(answered) >= len(answered)
-
-
-def _sample_spans(reading: Reading, gold: Errors) -> Sample | None:
-    diagnosis = Diagnosis(reading)
-    if not (spans := find_spans(reading.batch, diagnosis.tags, SPAN_FLOOR)):
-        return None
-    places = [{(e.start_char + 1, e.end_char + 1, label_of(e)) for e in row} for row in gold]
-    is_right = [(span.start, span.end, span.label) in places[span.row] for span in spans]
-    return Sample(diagnosis.span_features(spans), np.array(is_right))
-
-
-def _sample_edits(of_spans: Calibrator, reading: Reading, gold: Errors) -> Sample | None:
-    diagnosis, edits, is_right = Diagnosis(reading), [], []
-    for edit in diagnosis.edits(of_spans, SPAN_FLOOR):
-        text, errors = reading.batch.windows[edit.span.row].text, gold[edit.span.row]
-        if edit.suggestions and all(error.suggestions for error in errors):
-            edits.append(edit)
-            answers = [apply_edits(text, [error]) for error in errors]
-            is_right.append(diagnosis.mend(edit.span, edit.suggestions[0]) in answers)
-    return Sample(diagnosis.edit_features(edits), np.array(is_right)) if edits else None
-
-
-def _sample_drops(reading: Reading, gold: Errors) -> Sample | None:
-    # In a damaged line only the true gap counts: the others were counted in its original.
-    drops = [
-        drop
-        for drop in find_drops(reading.batch, reading.detector.statistics)
-        if all(
-            (error.start_char + 1, *error.suggestions) == (drop.gap.start, drop.char)
-            for error in gold[drop.gap.row]
-        )
-    ]
-    if not drops:
-        return None
-    is_right = [bool(gold[drop.gap.row]) for drop in drops]
-    return Sample(Diagnosis(reading).drop_features(drops), np.array(is_right))

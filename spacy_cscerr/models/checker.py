@@ -11,7 +11,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3
 from torch import Tensor, nn
 
 from ..runtime.weights import Weights
-from ..types import Errors, Task, TextError
+from ..types import TASKS, Errors, Gold, ProfileSetting, Task, TextError
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -27,6 +27,7 @@ class Checker(nn.Module, ABC):
 
     def __init__(self) -> None:
         super().__init__()
+        self.is_joint = False  # whether to learn the other task too, where examples have it
         # Thinc moves the module before it has weights; this remembers where to.
         self.register_buffer("_on_device", torch.empty(0), persistent=False)
 
@@ -34,12 +35,18 @@ class Checker(nn.Module, ABC):
     def device(self) -> torch.device:
         return self._on_device.device
 
-    @abstractmethod
-    def find_errors(self, docs: Sequence["Doc"], threshold: float) -> Errors:
-        """The errors whose score reaches `threshold`, in text order."""
+    @property
+    def trained_tasks(self) -> tuple[Task, ...]:
+        return TASKS if self.is_joint else (self.task,)
 
     @abstractmethod
-    def loss(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+    def find_errors(
+        self, docs: Sequence[Doc], threshold: float | None, profile: ProfileSetting
+    ) -> Errors:
+        """The errors whose score reaches `threshold`, or else the default one, in text order."""
+
+    @abstractmethod
+    def loss(self, docs: Sequence[Doc], gold: Sequence[Gold], dropout: float) -> Tensor:
         """A scalar to minimise."""
 
     @abstractmethod
@@ -60,12 +67,14 @@ class Checker(nn.Module, ABC):
         """Called after each optimizer step, to drop whatever was derived from the parameters."""
 
     @torch.no_grad()
-    def predict(self, docs: Sequence["Doc"], threshold: float) -> Errors:
+    def predict(
+        self, docs: Sequence[Doc], threshold: float | None, profile: ProfileSetting
+    ) -> Errors:
         """Not through Thinc, which ends each prediction in training mode, for every thread."""
         _limit_threads()
-        return self.eval().find_errors(docs, threshold)
+        return self.eval().find_errors(docs, threshold, profile)
 
-    def forward(self, docs: Sequence["Doc"], gold: Errors, dropout: float) -> Tensor:
+    def forward(self, docs: Sequence[Doc], gold: Sequence[Gold], dropout: float) -> Tensor:
         _limit_threads()
         return self.loss(docs, gold, dropout)
 

@@ -26,19 +26,19 @@ IR_VERSION, OPSETS = 9, {"": 18, MICROSOFT: 1}
 class Symbol:
     """A tensor of the graph. Torch functions and operators applied to it add nodes."""
 
-    def __init__(self, graph: "Builder", name: str, stored: bool = False) -> None:
+    def __init__(self, graph: Builder, name: str, stored: bool = False) -> None:
         self.graph, self.name, self.stored = graph, name, stored
 
-    def __add__(self, other: Any) -> "Symbol":
+    def __add__(self, other: Any) -> Symbol:
         return self.graph.node("Add", self, other)
 
-    def __mul__(self, other: Any) -> "Symbol":
+    def __mul__(self, other: Any) -> Symbol:
         return self.graph.node("Mul", self, other)
 
     @classmethod
     def __torch_function__(
         cls, function: Callable[..., Any], _: Any, args: Sequence[Any] = (), kwargs: Any = None
-    ) -> "Symbol":
+    ) -> Symbol:
         first = args[0][0] if isinstance(args[0], list) else args[0]
         return _FUNCTIONS[function](first.graph, *args, **(kwargs or {}))
 
@@ -108,10 +108,8 @@ class Builder:
         return min(low, 0.0), max(high, 1e-3)
 
 
-def export_graphs(build_network: Callable[[], Tagger], weights: Weights) -> Weights:
-    """`weights` with a graph for each method that prediction calls."""
-    with torch.device("meta"):
-        network = build_network()
+def export_graphs(network: Tagger, weights: Weights) -> Weights:
+    """`weights` with a graph for each method that prediction calls. It uses `network` up."""
     graphs = {
         name: _trace(network, name, types, weights) for name, types in network.methods.items()
     }

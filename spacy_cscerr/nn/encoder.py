@@ -1,4 +1,4 @@
-"""The lattice Bi-LSTM encoder that both default models fine-tune."""
+"""The lattice Bi-LSTM encoder of the default model."""
 
 from dataclasses import dataclass
 
@@ -116,7 +116,7 @@ class Encoder(nn.Module):
         starting: Tensor,
         in_text: Tensor,
         lengths: Tensor,
-        hints: Tensor | None = None,
+        hints: Tensor,
     ) -> States:
         """
         Args:
@@ -124,7 +124,7 @@ class Encoder(nn.Module):
             ending, starting: (steps, batch, N_WORD_LENGTHS): the words that end and start there.
             in_text: (steps, batch, 1): 1 between BOS and EOS, else 0.
             lengths: (batch,), with BOS and EOS.
-            hints: (steps, batch, top_width): a task's own features, for the top layers.
+            hints: (steps, batch, top_width): further features, for the top layers.
         """
         tables = self.tables
         written = tables.fuse(chars)
@@ -135,8 +135,7 @@ class Encoder(nn.Module):
         expected = self.expect(torch.cat([left, right], -1))
         agreement, fit = tables.agree(expected, chars)
         hidden = self.join(torch.cat([upto, onward, agreement, fit * 0.25], -1))
-        if hints is not None:
-            hidden = hidden + hints
+        hidden = hidden + hints
         for layer in self.top:
             hidden = layer(hidden, lengths)
         return States(self.norm(hidden), expected, written, left, onward, fit)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..types import Passage
+from ..types import DEFAULT_GRAMMAR_RATE, DEFAULT_TYPO_RATE, Passage
 from .candidates import CANDIDATE_KINDS
 from .choice import Choice
 from .draft import Draft
@@ -21,7 +21,6 @@ from .native import NATIVE_KINDS
 from .tables import ErrorTables, Weights
 from .words import COMMA, is_han_word
 
-DEFAULT_TYPO_RATE, DEFAULT_GRAMMAR_RATE = 0.015, 0.005
 _GRAMMAR_KINDS = {"learner": LEARNER_KINDS, "native": NATIVE_KINDS, "editing": EDITING_KINDS}
 _TRIES_PER_ERROR = 40
 _MAX_CACHED_WORDS = 400_000

@@ -81,12 +81,12 @@ class ErrorTables:
 
     @staticmethod
     @once
-    def bundled() -> "ErrorTables":
+    def bundled() -> ErrorTables:
         """The tables that ship with the package."""
         return ErrorTables.from_disk(BUNDLED_PATH)
 
     @classmethod
-    def from_disk(cls, path: str | Path) -> "ErrorTables":
+    def from_disk(cls, path: str | Path) -> ErrorTables:
         advice = "Build them with `spacy-cscerr error-tables`."
         try:
             with zipfile.ZipFile(path) as archive:

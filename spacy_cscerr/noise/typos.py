@@ -3,14 +3,13 @@
 from random import Random
 
 from ..text.segments import in_dictionary
-from ..text.variants import THIRD_PERSON, is_variant
+from ..text.variants import PARTICLES, THIRD_PERSON, is_variant
 from ..types import SPELLING
 from .choice import Choices
 from .kind import Edit, ErrorKind
 from .tables import ErrorTables
 from .words import COMMA, Words, is_han_word, is_name, tag_of
 
-PARTICLES = frozenset("的地得")
 # Only surnames that are seldom anything else.
 _SURNAMES = frozenset(
     "王李刘陈杨赵吴徐孙朱胡郭林罗郑梁宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕沈姚卢崔谭廖贾韦邹孟秦邱尹薛"
@@ -43,7 +42,7 @@ class Typo(ErrorKind):
         right = "".join(words[i:end])
         if len(wrong) != len(right) or wrong == right or is_variant(right, wrong):
             return None
-        if right in PARTICLES and wrong in PARTICLES:
+        if {right, wrong} <= {*PARTICLES}:
             return None  # `ParticleTypo` knows when these are safe
         if right[0] in THIRD_PERSON and wrong[0] in THIRD_PERSON and not self.chance(0.02):
             return None
@@ -151,7 +150,7 @@ class ParticleTypo(ErrorKind):
     """的, 地 and 得 for one another."""
 
     def weight(self, word: str) -> float:
-        if word in PARTICLES:
+        if word in {*PARTICLES}:
             return 1.0 if word == "的" else 6.0
         return 3.0 if word[-1] in "地得" and tag_of(word) in ("d", "z", "v") else 0.0
 

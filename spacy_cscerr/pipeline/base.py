@@ -14,12 +14,13 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ..detection.engine import check_settings
 from ..errors import ModelError
 from ..guards.vetting import apply_terms
 from ..models.checker import Checker, unwrap
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
-from ..tokens.annotate import get_gold_errors, set_errors
-from ..types import Errors, IgnoreSetting, ReplacementsSetting, Task
+from ..tokens.annotate import get_gold, get_gold_errors, set_errors
+from ..types import Errors, IgnoreSetting, ProfileSetting, ReplacementsSetting, Task
 from .term_settings import TermSettings
 
 SETTINGS = "settings.json"
@@ -34,14 +35,17 @@ class ErrorPipe(TrainablePipe):
         model: Model,
         name: str,
         *,
-        threshold: float,
+        threshold: float | None = None,
+        profile: ProfileSetting = "auto",
         scorer: Callable[..., dict[str, Any]] | None,
         ignore: IgnoreSetting = None,
         replacements: ReplacementsSetting = None,
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in `cfg`: `from_disk` restores that, which would undo an override in `spacy.load`.
-        self.threshold = self._configured_threshold = threshold
+        self._configured: dict[str, Any] = {"threshold": threshold, "profile": profile}
+        self._settings = dict(self._configured)
+        check_settings(threshold, profile)
         self.term_settings = TermSettings(ignore, replacements)
         self.cfg: dict[str, Any] = {}
         if not model.shims or getattr(self.checker, "task", None) != self.task:
@@ -52,15 +56,24 @@ class ErrorPipe(TrainablePipe):
         return unwrap(self.model)
 
     @property
-    def threshold(self) -> float:
-        """The lowest score that gets reported."""
-        return self._threshold
+    def threshold(self) -> float | None:
+        """The lowest score that gets reported; None for the profile's own."""
+        return self._settings["threshold"]
 
     @threshold.setter
-    def threshold(self, value: float) -> None:
-        if not 0 <= value <= 1:
-            raise ModelError(f"The threshold of {self.name} must be from 0 to 1, not {value}.")
-        self._threshold = value
+    def threshold(self, value: float | None) -> None:
+        check_settings(value, self.profile)
+        self._settings["threshold"] = value
+
+    @property
+    def profile(self) -> ProfileSetting:
+        """Whose writing to expect."""
+        return self._settings["profile"]
+
+    @profile.setter
+    def profile(self, value: ProfileSetting) -> None:
+        check_settings(self.threshold, value)
+        self._settings["profile"] = value
 
     @property
     def ignore(self) -> tuple[str, ...]:
@@ -82,7 +95,7 @@ class ErrorPipe(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Errors:
         docs, terms = list(docs), self.term_settings.terms
-        found = self.checker.predict(docs, self.threshold)
+        found = self.checker.predict(docs, self.threshold, self.profile)
         return apply_terms([doc.text for doc in docs], found, terms, self.task) if terms else found
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
@@ -95,8 +108,13 @@ class ErrorPipe(TrainablePipe):
         *,
         nlp: Language | None = None,
         encoder: str | Path | None = None,
+        joint: bool = False,
     ) -> None:
-        """Start a new model from the pretrained `encoder` folder, or keep the present weights."""
+        """Start from the network in the folder `encoder`, or keep the present weights.
+
+        With `joint`, training covers the other task too, so that the weights suit both components.
+        """
+        self.checker.is_joint = joint
         self.checker.initialize(
             lambda: (
                 (eg.predicted, get_gold_errors(eg.reference, self.task)) for eg in get_examples()
@@ -114,7 +132,7 @@ class ErrorPipe(TrainablePipe):
     ) -> dict[str, float]:
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
-        gold = [get_gold_errors(example.reference, self.task) for example in examples]
+        gold = [get_gold(eg.reference, self.task, self.checker.trained_tasks) for eg in examples]
         docs = [example.predicted for example in examples]
         loss, backprop = self.model.begin_update((docs, {"gold": gold, "dropout": drop}))
         backprop(1.0)
@@ -133,7 +151,7 @@ class ErrorPipe(TrainablePipe):
         super().to_disk(path, exclude=exclude)
         Path(path, SETTINGS).write_bytes(settings)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> ErrorPipe:
         self._restore_settings(Path(path, SETTINGS).read_bytes())
         return super().from_disk(path, exclude=exclude)
 
@@ -141,18 +159,21 @@ class ErrorPipe(TrainablePipe):
         parts = srsly.msgpack_loads(super().to_bytes(exclude=exclude))
         return srsly.msgpack_dumps(parts | {SETTINGS: self._dump_settings()})
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "ErrorPipe":
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> ErrorPipe:
         self._restore_settings(srsly.msgpack_loads(bytes_data)[SETTINGS])
         return super().from_bytes(bytes_data, exclude=exclude)
 
     def _dump_settings(self) -> bytes:
-        threshold = {"configured": self._configured_threshold, "value": self.threshold}
-        settings = {"threshold": threshold, "terms": self.term_settings.to_json()}
+        settings = {
+            name: {"configured": configured, "value": self._settings[name]}
+            for name, configured in self._configured.items()
+        } | {"terms": self.term_settings.to_json()}
         return json.dumps(settings, ensure_ascii=False).encode()  # srsly's would alter 0.3
 
     def _restore_settings(self, data: bytes) -> None:
         """Take what was assigned before saving, unless the config has since been overridden."""
         saved = json.loads(data)
-        if saved["threshold"]["configured"] == self._configured_threshold:
-            self.threshold = saved["threshold"]["value"]
+        for name in self._configured.keys() & saved:
+            if saved[name]["configured"] == self._configured[name]:
+                self._settings[name] = saved[name]["value"]
         self.term_settings.restore(saved["terms"])

@@ -1,25 +1,34 @@
-"""Fit a pipeline's scores to passages that it wasn't trained on."""
+"""Give a pipeline's models their counts and their profiles."""
 
 from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
 
 from spacy.language import Language
 
-from ..errors import ModelError
-from ..models.calibration import calibrate
-from ..models.lattice import LatticeChecker
+from ..corpus.plain_text import stream_passages
+from ..models.calibration import DevSet, calibrate, with_counts, with_statistics
 from ..noise import ErrorTables
-from ..types import Passage, Task
-from .loading import error_pipes
+from .assembly import lattice_checkers
 
 
-def calibrate_component(
+def count_text(nlp: Language, text: Path | None, n_passages: int | None = None) -> None:
+    for checkers in lattice_checkers(nlp):
+        passages = islice(stream_passages(text), n_passages) if text else None
+        weights = with_counts(checkers[0].export(), passages)
+        for checker in checkers:
+            checker.set_weights(weights)
+
+
+def calibrate_pipeline(
     nlp: Language,
-    task: Task,
-    sets: Sequence[Sequence[Passage]],
-    text: Sequence[str],
+    sets: Sequence[DevSet],
     tables: ErrorTables,
+    text: Path | None,
 ) -> None:
-    pipe = error_pipes(nlp)[task]
-    if not isinstance(pipe.checker, LatticeChecker):
-        raise ModelError(f"Only the default architectures can be calibrated, not {pipe.name}'s.")
-    pipe.checker.set_weights(calibrate(pipe.checker.detector, sets, text, tables))
+    count_text(nlp, text)
+    for first, *others in lattice_checkers(nlp):
+        first.set_weights(with_statistics(first.export(), tables))
+        weights = calibrate(first.detector, [checker.task for checker in (first, *others)], sets)
+        for checker in (first, *others):
+            checker.set_weights(weights)

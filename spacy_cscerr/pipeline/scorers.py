@@ -7,20 +7,17 @@ from typing import Any
 from spacy import registry
 from spacy.training import Example
 
-from ..metrics.cged import score_grammar
-from ..metrics.spelling import score_spelling
-from ..tokens.annotate import SPANS_KEY, get_errors, get_gold_errors
-from ..types import Task
-
-METRICS: dict[Task, Callable[..., dict[str, float]]] = {
-    "spelling": score_spelling,
-    "grammar": score_grammar,
-}
+from ..metrics.evaluation import METRICS
+from ..tokens.annotate import SPANS_KEY, get_errors, get_gold, get_gold_errors
+from ..types import TASKS, Task
 
 
 def score_examples(examples: Iterable[Example], *, task: Task, **_: Any) -> dict[str, float]:
+    # A reference that is annotated for the other task alone says nothing about this one.
     pairs = [
-        (get_gold_errors(eg.reference, task), get_errors(eg.predicted, task)) for eg in examples
+        (get_gold_errors(eg.reference, task), get_errors(eg.predicted, task))
+        for eg in examples
+        if task in get_gold(eg.reference, task, TASKS).tasks
     ]
     return {f"{SPANS_KEY[task]}_{name}": value for name, value in METRICS[task](pairs).items()}
 

@@ -1,5 +1,6 @@
 """A component's `ignore` and `replacements`: as its config gives them, and as they are saved."""
 
+from configparser import InvalidWriteError
 from typing import Any
 
 from thinc.api import Config
@@ -41,12 +42,15 @@ class TermSettings:
         """Take the saved entries, unless the config has since been given other ones."""
         for name, setting in self._configured.items():
             earlier = saved["configured"][name]
-            if setting in (None, earlier) or setting == _through_config_file(earlier):
+            if setting in (None, earlier) or _reads_back_as(earlier, setting):
                 self._values[name] = saved[name]
         self._terms = None
 
 
-def _through_config_file(setting: Any) -> Any:
-    """A setting as `spacy.load` reads it back, which garbles `$`, and `=` in a key."""
-    written = Config({"component": {"setting": setting}}).to_str(interpolate=False)
-    return Config().from_str(written, interpolate=False).interpolate()["component"]["setting"]
+def _reads_back_as(saved: Any, setting: Any) -> bool:
+    """Whether `spacy.load` makes `setting` of it: a config file garbles `$`, and `=` in a key."""
+    try:
+        written = Config({"pipe": {"setting": saved}}).to_str(interpolate=False)
+    except InvalidWriteError:  # only an earlier Python could write such a key
+        return isinstance(setting, dict)
+    return setting == Config().from_str(written, interpolate=False).interpolate()["pipe"]["setting"]

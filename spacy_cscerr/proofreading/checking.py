@@ -1,17 +1,19 @@
 """Check documents in order, filling each batch from as many of them as it takes."""
 
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypeVar
+from itertools import accumulate
 
 from ..documents.document import Document, Section
-from ..documents.prose import MAX_PROSE, Prose
+from ..documents.prose import Prose
 from ..errors import InputError
-from ..guards.languages import Foreign, Languages, find_foreign
+from ..guards.languages import Foreign, find_foreign
 from ..guards.mentions import vet_mention
 from ..text.merging import without_repeats
+from ..text.stretches import MAX_STRETCH
 from ..types import Errors, TextError
 from .finder import Finder
 
@@ -19,7 +21,6 @@ BATCH_CHARACTERS = 50_000
 MIN_LENGTH = 10  # that anything counts as, which bounds a batch of empty or bad records
 PIECE_BREAK = "\n\n"
 
-Item = TypeVar("Item")
 FindErrors = Callable[[Iterator[list[str]]], Iterable[Errors]]
 
 
@@ -33,7 +34,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class _Part:
-    """Neighbouring prose of a section, whose language is judged together."""
+    """Neighbouring prose of a section, which the engine takes for one document."""
 
     section: Section
     pieces: list[Prose]
@@ -58,13 +59,13 @@ def check_documents(
     def texts() -> Iterator[list[str]]:
         for batch in _groups(_steps(documents), BATCH_CHARACTERS):
             waiting.append(batch)
-            yield [p.text for step in batch if isinstance(step, _Part) for p in step.pieces]
+            yield [step.text for step in batch if isinstance(step, _Part)]
 
-    for results in map(iter, find_errors(texts())):
+    for results in find_errors(texts()):
         batch = waiting.popleft()
         parts = [step for step in batch if isinstance(step, _Part)]
-        for part, foreign in zip(parts, find_foreign([part.text for part in parts]), strict=True):
-            _record(part, [next(results) for _ in part.pieces], foreign)
+        for own in zip(parts, results, find_foreign([part.text for part in parts]), strict=True):
+            _record(*own)
         yield from (step for step in batch if not isinstance(step, _Part))
         on_progress(sum(part.n_bytes for part in parts))
 
@@ -78,17 +79,21 @@ def check_strings(documents: Iterable[Document], finder: Finder) -> Iterator[lis
             yield outcome.errors
 
 
-def _record(part: _Part, found: Errors, foreign: list[Foreign]) -> None:
-    """The components saw each piece alone, so what its neighbours tell is taken in here."""
-    section, languages, origin = part.section, Languages(foreign), 0
+def _record(part: _Part, found: list[TextError], foreign: list[Foreign]) -> None:
+    """Take the errors of the part's text back to its section."""
+    section, located = part.section, []
     section.n_unchecked.update(sentence.language for sentence in foreign if sentence.is_sure)
-    for piece, errors in zip(part.pieces, found, strict=True):
-        in_mandarin = filter(None, (languages.vet(error, origin) for error in errors))
-        located = filter(None, (piece.locate(error, section.text) for error in in_mandarin))
-        section.errors += without_repeats(
-            filter(None, (vet_mention(section.text, e) for e in located))
-        )
-        origin += len(piece.text) + len(PIECE_BREAK)
+    origins = [0, *accumulate(len(piece.text) + len(PIECE_BREAK) for piece in part.pieces)]
+    for error in found:
+        i = bisect_right(origins, error.start_char) - 1
+        start, end = error.start_char - origins[i], error.end_char - origins[i]
+        if end <= len(part.pieces[i].text):
+            located.append(
+                part.pieces[i].locate(replace(error, start_char=start, end_char=end), section.text)
+            )
+    section.errors += without_repeats(
+        filter(None, (vet_mention(section.text, e) for e in located if e))
+    )
 
 
 def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
@@ -100,7 +105,7 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
                     continue
                 pieces = [p for prose in section.prose for p in prose.pieces() if p.text.strip()]
                 bytes_per_char = section.n_bytes / max(1, sum(map(_length, pieces)))
-                for group in _groups(pieces, MAX_PROSE):
+                for group in _groups(pieces, MAX_STRETCH):
                     yield _Part(section, group, bytes_per_char * sum(map(_length, group)))
                 yield section
         except (InputError, OSError) as error:
@@ -110,16 +115,18 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
 
 
 def _length(item: object) -> int:
-    return max(MIN_LENGTH, len(item.text) if isinstance(item, Prose | _Part) else 0)
+    return max(
+        MIN_LENGTH, len(item.text) + len(PIECE_BREAK) if isinstance(item, Prose | _Part) else 0
+    )
 
 
-def _groups(items: Iterable[Item], limit: int) -> Iterator[list[Item]]:
-    group, total = [], 0
+def _groups[Item](items: Iterable[Item], limit: int) -> Iterator[list[Item]]:
+    group, total = list[Item](), 0
     for item in items:
-        group.append(item)
-        total += _length(item)
-        if total >= limit:
+        if group and total + _length(item) > limit:
             yield group
             group, total = [], 0
+        group.append(item)
+        total += _length(item)
     if group:
         yield group

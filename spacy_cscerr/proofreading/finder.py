@@ -1,10 +1,8 @@
 """Texts in, errors out: the engine or a pipeline, as a caller's options set it up."""
 
 import multiprocessing
-import os
 import re
 import signal
-import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -13,11 +11,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..detection.engine import bundled_detector, find_errors
+from ..detection.engine import bundled_detector, check_settings, find_errors
 from ..errors import CscerrError, ModelError
 from ..guards.vetting import apply_terms
+from ..runtime.workers import end_with_parent
 from ..text.terms import Terms
-from ..types import THRESHOLDS, Errors, Task
+from ..types import TASKS, Errors, ProfileSetting, Task
 from .settling import settle
 
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no library takes it
@@ -36,12 +35,12 @@ class Finder:
     terms: Terms = field(default_factory=Terms)
     n_threads: int | None = None
     settles: bool = False  # whether to check the corrected text too, until it needs no more
+    profile: ProfileSetting | None = None  # None leaves a pipeline's own
 
     def __post_init__(self) -> None:
-        if self.only not in (None, *THRESHOLDS):
+        if self.only not in (None, *TASKS):
             raise ModelError(f'only must be "spelling" or "grammar", not {self.only!r}.')
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise ModelError(f"The threshold must be from 0 to 1, not {self.threshold}.")
+        check_settings(self.threshold, self.profile or "auto")
 
     @cached_property
     def nlp(self) -> Any:
@@ -60,6 +59,7 @@ class Finder:
                 nlp.disable_pipe(pipe.name)
             if self.threshold is not None:
                 pipe.threshold = self.threshold
+            pipe.profile = self.profile or pipe.profile
             if saved := pipe.term_settings.terms:
                 pipe.ignore = saved.ignore + self.terms.ignore
                 pipe.replacements = saved.replacements | self.terms.replacements
@@ -77,12 +77,9 @@ class Finder:
         if self.model:
             docs = self.nlp.pipe(texts, batch_size=len(texts))
             return [doc._.spelling_errors + doc._.grammar_errors for doc in docs]
-        thresholds = {
-            bundled_detector(task): default if self.threshold is None else self.threshold
-            for task, default in THRESHOLDS.items()
-            if self.only in (None, task)
-        }
-        found = find_errors(texts, thresholds, self.n_threads)
+        thresholds = dict.fromkeys([self.only] if self.only else TASKS, self.threshold)
+        profile = self.profile or "auto"
+        found = find_errors(texts, bundled_detector(), thresholds, profile, self.n_threads)
         return (
             apply_terms(texts, found, self.terms, self.only or "spelling") if self.terms else found
         )
@@ -115,14 +112,7 @@ def _keep(finder: Finder) -> None:
     global _worker_finder
     _worker_finder = finder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """However the parent ends; a worker would otherwise wait for its next batch for ever."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()
 
 
 def _find(texts: list[str]) -> Errors:

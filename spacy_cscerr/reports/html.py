@@ -69,7 +69,7 @@ class Html(str):
         return str(self)
 
 
-def render(docs: "Doc | Iterable[Doc]", *, lang: str = "en", page: bool = False) -> Html:
+def render(docs: Doc | Iterable[Doc], *, lang: str = "en", page: bool = False) -> Html:
     """The report for processed documents; with `page`, a whole file rather than a fragment."""
     sheets = []
     for doc in cast("Iterable[Doc]", [docs] if hasattr(docs, "user_data") else docs):

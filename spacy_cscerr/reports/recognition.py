@@ -61,7 +61,7 @@ def report_format(path: Path) -> str | None:
                 ending = "".join(deque(filter(None, lines), 3))
                 return "html" if ending == "</div></body></html>" else EDITED
             return _format_of_lines(lines)
-    except (OSError, BadZipFile, ValueError, NotImplementedError):
+    except OSError, BadZipFile, ValueError, NotImplementedError:
         return None
 
 

@@ -28,7 +28,7 @@ class Runner(Protocol):
 class Int8Runner:
     """One thread a call. With no thread pool of its own, it survives a fork."""
 
-    batch_positions = 768  # larger batches fall out of the cache
+    batch_positions = 1536  # larger ones fall out of the cache; smaller ones cost more Python
     is_single_threaded = True
 
     def __init__(self, weights: Weights) -> None:

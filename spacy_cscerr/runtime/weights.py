@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -51,10 +52,14 @@ class Weights:
     graphs: dict[str, Graph] = field(default_factory=dict)
 
     @classmethod
-    def from_module(cls, module: "torch.nn.Module", meta: dict[str, Any]) -> "Weights":
+    def from_module(cls, module: torch.nn.Module, meta: dict[str, Any]) -> Weights:
         return cls({k: v.cpu().numpy().copy() for k, v in module.state_dict().items()}, meta)
 
-    def load_into(self, module: "torch.nn.Module") -> None:
+    @cached_property
+    def checksum(self) -> int:
+        return _checksum(self.arrays, self.meta)
+
+    def load_into(self, module: torch.nn.Module) -> None:
         import torch
 
         state = {name: torch.tensor(self.floats(name)) for name in module.state_dict()}
@@ -72,7 +77,7 @@ class Weights:
         scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / np.float32(INT8_LIMIT)
         return np.rint(matrix / scale[:, None]).astype(np.int8), scale
 
-    def compact(self) -> "Weights":
+    def compact(self) -> Weights:
         """With the large matrices as int8: a quarter of the size, and what a CPU computes with."""
         arrays = dict(self.arrays)
         for name, array in self.arrays.items():
@@ -80,7 +85,7 @@ class Weights:
                 arrays[name], arrays[name + SCALE] = self.int8(name)
         return self if arrays.keys() == self.arrays.keys() else Weights(arrays, self.meta)
 
-    def average(self, others: Sequence["Weights"]) -> "Weights":
+    def average(self, others: Sequence[Weights]) -> Weights:
         """The mean of these weights and `others`, which have the same names and shapes."""
         means = {
             name: np.mean([weights.floats(name) for weights in (self, *others)], axis=0)
@@ -90,7 +95,7 @@ class Weights:
         }
         return self | Weights(means)
 
-    def __or__(self, other: "Weights") -> "Weights":
+    def __or__(self, other: Weights) -> Weights:
         kept = {k: v for k, v in self.arrays.items() if k.removesuffix(SCALE) not in other.arrays}
         return Weights(kept | other.arrays, self.meta | other.meta)
 
@@ -102,12 +107,18 @@ class Weights:
         header = json.dumps(fields | {"crc32": _checksum(arrays, fields)}, sort_keys=True)
         return safetensors.numpy.save(arrays | {_HEADER: np.frombuffer(header.encode(), np.uint8)})
 
+    def to_disk(self, path: Path) -> None:
+        """After a kill, `path` holds either the old weights or the new."""
+        unfinished = path.with_suffix(".partial")
+        unfinished.write_bytes(self.to_bytes())
+        unfinished.replace(path)
+
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Weights":
+    def from_bytes(cls, data: bytes) -> Weights:
         return cls._read(safetensors.numpy.load, data, "the saved model")
 
     @classmethod
-    def from_disk(cls, path: Path) -> "Weights":
+    def from_disk(cls, path: Path) -> Weights:
         return cls._read(safetensors.numpy.load_file, path, str(path))
 
     @classmethod
@@ -116,7 +127,7 @@ class Weights:
         return cls._read(_load_header, path, str(path)).meta
 
     @classmethod
-    def _read(cls, load: Callable[[Any], Arrays], source: Any, origin: str) -> "Weights":
+    def _read(cls, load: Callable[[Any], Arrays], source: Any, origin: str) -> Weights:
         try:
             arrays = load(source)
             header = json.loads(arrays.pop(_HEADER).tobytes())
@@ -152,7 +163,7 @@ def _checksum(arrays: Arrays, header: dict[str, Any]) -> int:
     layout = {name: (array.dtype.name, array.shape) for name, array in arrays.items()}
     checksum = zlib.crc32(json.dumps([header, layout], sort_keys=True).encode())
     for name in sorted(arrays):
-        checksum = zlib.crc32(arrays[name].data, checksum)
+        checksum = zlib.crc32(np.ascontiguousarray(arrays[name]).data, checksum)
     return checksum
 
 

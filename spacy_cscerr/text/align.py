@@ -28,7 +28,7 @@ class _Change(NamedTuple):
     new_start: int
     new_end: int
 
-    def through(self, last: "_Change") -> "_Change":
+    def through(self, last: _Change) -> _Change:
         return _Change(self.start, last.end, self.new_start, last.new_end)
 
     def sides(self, wrong: str, right: str) -> tuple[str, str]:

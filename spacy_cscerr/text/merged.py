@@ -21,7 +21,9 @@ def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str,
     if standard == written:
         return
     suspects = [
-        i for i, pair in enumerate(map(str.__add__, written, standard)) if pair in _MISTAKES
+        i
+        for i, pair in enumerate(map(str.__add__, written, standard, strict=True))
+        if pair in _MISTAKES
     ]
     if not suspects:
         return

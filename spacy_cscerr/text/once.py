@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from functools import cache, wraps
 from threading import Lock
-from typing import Any, ParamSpec, TypeVar
-
-Keys = ParamSpec("Keys")
-Table = TypeVar("Table")
+from typing import Any
 
 
-def once(build: Callable[Keys, Table]) -> Callable[Keys, Table]:
+def once[**Keys, Table](build: Callable[Keys, Table]) -> Callable[Keys, Table]:
     cached: Any = cache(build)
     building = Lock()
 

@@ -92,12 +92,15 @@ def to_traditional(text: str) -> str:
 
 def fold_script(text: str) -> str:
     """One form for both scripts. Unlike a conversion, it never depends on the neighbours."""
-    points = code_points(text)
-    folded = np.where(points < HAN_END, _folded_points().take(points, mode="clip"), points)
-    return folded.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    return text.translate(_folded_chars())
 
 
 @cache
+def _folded_chars() -> str:
+    """By code point. Those past its end stay as they are."""
+    return _folded_points().astype("<u4").tobytes().decode("utf-32-le")
+
+
 def _folded_points() -> NDArray[np.uint32]:
     points = np.arange(HAN_END, dtype=np.uint32)
     apart = " ".join(map(chr, range(HAN_START, HAN_END)))

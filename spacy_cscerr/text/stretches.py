@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 
-from .layout import paragraph_ends
+from .layout import SENTENCE_END, paragraph_ends
 
 MAX_STRETCH = 20_000  # characters, which bounds memory
-_LAST_SENTENCE_END = re.compile(r".*[。！？!?][”’」』）)]*", re.DOTALL)
+_LAST_SENTENCE_END = re.compile(f".*{SENTENCE_END.pattern}", re.DOTALL)
 
 
 def stretch_edges(text: str) -> list[int]:

@@ -34,6 +34,7 @@ _VARIANT_WORDS = _both_ways(
     "致辞/致词 借口/藉口 凭借/凭藉 借由/藉由 借此/藉此 界限/界线 交汇/交会 汇合/会合 融合/溶合"
 )
 
+PARTICLES = "的地得"
 THIRD_PERSON = frozenset("他她它")
 
 

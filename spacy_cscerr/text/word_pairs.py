@@ -20,7 +20,7 @@ class WordPairs:
     bitmap: bytes
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[tuple[str, str]], n_pairs: int) -> "WordPairs":
+    def from_pairs(cls, pairs: Iterable[tuple[str, str]], n_pairs: int) -> WordPairs:
         bitmap = bytearray(64 + n_pairs * BITS_PER_PAIR // 8)
         for first, second in pairs:
             for bit in _bits(first, second, 8 * len(bitmap)):

@@ -5,6 +5,7 @@ suits msgpack, and follows the token through `Doc.from_docs` and `Span.as_doc`.
 """
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from spacy.attrs import IDX
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ..types import GRAMMAR_LABELS, MISSING, SPELLING, Task, TextError
+from ..text.merging import without_repeats
+from ..types import GRAMMAR_LABELS, MISSING, SPELLING, Gold, Task, TextError
 
 SPANS_KEY = {"spelling": "spelling", "grammar": "cged"}
 STORE = {"spelling": "cscerr_spelling", "grammar": "cscerr_grammar"}
@@ -49,6 +51,13 @@ def set_errors(doc: Doc, errors: Iterable[TextError], task: Task) -> None:
         doc.user_data.update({_key(IS_ERROR, doc[i].idx): True for i in tokens})
         spans = [(i, i + 1, SPELLING) for i in tokens]
     doc.spans[SPANS_KEY[task]] = [Span(doc, first, end, label) for first, end, label in spans]
+
+
+def get_gold(doc: Doc, task: Task, wanted: Iterable[Task]) -> Gold:
+    """A reference document as a row of training data, for those tasks that it is annotated for."""
+    found = {own: get_gold_errors(doc, own) for own in wanted}
+    tasks = tuple(own for own in found if found[own] or SPANS_KEY[own] in doc.spans) or (task,)
+    return Gold(doc.text, without_repeats(chain(*found.values())), tasks)
 
 
 def get_gold_errors(doc: Doc, task: Task) -> list[TextError]:

@@ -8,7 +8,6 @@ import srsly
 
 from spacy_cscerr import TextError, __version__
 from spacy_cscerr.documents.document import MAX_TEXT_BYTES
-from spacy_cscerr.pipeline.loading import load_pipeline
 from spacy_cscerr.proofreading import finder
 from spacy_cscerr.proofreading.finder import Finder
 
@@ -58,8 +57,8 @@ def test_encodings_and_line_ends(found, write, encoding, newline):
     assert places == [(2, 2, ["已經"]), (2, 7, ["安裝"])]
 
 
-def test_layout_changes_no_finding(cli, write):
-    text = "我来北京学习汉语己经半年了，上个星期六我和同屋一起去了颐和园，我们差一点儿迟道了。"
+def test_layout_changes_no_finding(cli, write, tiny_engine):
+    text = "老师己经去医院检查身体，这些学生今天参加学校的动会，经理经常给家里人写写信。"
     wrapped = "\r\n".join(text[i : i + 14] for i in range(0, len(text), 14))
 
     def findings(content):
@@ -152,8 +151,8 @@ def test_a_failed_run_keeps_the_earlier_report(check, write):
     assert Path("report.html").read_bytes() == earlier and earlier.startswith(b"<!DOCTYPE html>")
 
 
-def test_only_and_threshold(cli, write):
-    path = write("a.txt", "他今天上课又迟道了，老师己经很生气了。")
+def test_only_and_threshold(cli, write, tiny_engine):
+    path = write("a.txt", "老师己经去医院检查身体。经理经常给家里人写写信。")
 
     def labels(*options):
         return [r["label"] for r in records(cli("check", path, "--format", "json", *options))]
@@ -170,8 +169,8 @@ def test_ignored_terms_are_spared_in_either_script(cli, write, model_finds):
     assert [r["text"] for r in records(result)] == ["己"]
 
 
-def test_terms_add_to_those_of_a_saved_pipeline(found, write):
-    nlp = load_pipeline()
+def test_terms_add_to_those_of_a_saved_pipeline(found, write, load_tiny):
+    nlp = load_tiny()
     nlp.remove_pipe("grammar_diagnoser")
     nlp.get_pipe("spelling_detector").replacements = {"软件": "程序"}
     nlp.to_disk("mine")

@@ -132,7 +132,6 @@ def test_word_copies_outlive_the_reader(run_with):
     "command",
     [
         "corrupt text/a.txt -o text/a.txt",
-        "hard-examples text text/a.txt",
         "error-tables text text/a.txt",
         "error-tables text dev/spelling/a.jsonl --native dev/spelling/a.jsonl",
         "evaluate dev --output dev/spelling/a.jsonl",
@@ -141,7 +140,6 @@ def test_word_copies_outlive_the_reader(run_with):
         "compare dev model --output dev/spelling/a.jsonl",
         "assemble model model",
         "add-tagger model model",
-        "distil a.cfg teacher model --start model",
     ],
 )
 def test_no_command_writes_over_its_input(cli, write, command):

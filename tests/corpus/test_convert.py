@@ -32,13 +32,14 @@ def test_leaks_are_removed_across_tasks(run, output):
     assert texts(output / "train/grammar/hsk.jsonl") == ["妹妹是很聪明。"]
     assert texts(output / "train/spelling/native.jsonl") == ["请按时交做业。"]
     assert len(texts(output / "train/grammar/native.jsonl")) == 2
+    assert texts(output / "dev/grammar/native.jsonl") == ["第一行留作开法集。"]
     assert texts(output / "test/grammar/cged18.jsonl") == ["他高兴。"]
     trained, held_out = (texts(output / f"{s}/grammar/tocfl.jsonl") for s in ("train", "dev"))
     assert len(trained) == len(held_out) == 1 and trained != held_out
 
     report = json.loads((output / "report.json").read_text("utf-8"))
     assert report["train"]["grammar/hsk"]["passages_overlapping"] == 1
-    assert ["cctc.jsonl:3: " in row for row in report["skipped"]] == [True]
+    assert ["cctc.jsonl:4: " in row for row in report["skipped"]] == [True]
     assert "Skipped 1 bad row" in result.output and "passages overlap" in result.output
 
 

@@ -1,10 +1,9 @@
 from random import Random
 
 from spacy_cscerr.corpus.annotation import annotated
-from spacy_cscerr.corpus.hard_examples import false_alarms
 from spacy_cscerr.corpus.variation import as_typed, mend_some
 from spacy_cscerr.text.edits import apply_edits
-from spacy_cscerr.types import Passage, TextError
+from spacy_cscerr.types import TextError
 
 
 def error(start, end, label, *suggestions, score=1.0):
@@ -41,13 +40,3 @@ def test_titles_labels_and_list_items_become_headings():
     typed = {as_typed(text, Random(seed)) for seed in range(600)}
     assert {"实施步骤", "城南旧事", "资料整理", "1.资料整理"} <= typed
     assert "成果展示" not in typed
-
-
-def test_hard_examples_leave_out_what_is_likely_a_real_error():
-    text = "他住在行辕。天晴了。我己经到了。他慢慢的走。"
-    errors = [
-        error(4, 5, "spelling", "员", score=0.2),
-        error(11, 12, "spelling", "已", score=0.99),
-        error(19, 20, "spelling", "地", score=0.3),
-    ]
-    assert list(false_alarms(Passage(text, errors))) == ["他住在行辕。"]

@@ -10,13 +10,14 @@ import pytest
 import safetensors.numpy
 
 from spacy_cscerr.detection.batches import Batch
+from spacy_cscerr.detection.grammar.tags import STARTS, TYPO
+from spacy_cscerr.models.networks import build_network, completed
 from spacy_cscerr.models.torch_runner import TorchRunner
-from spacy_cscerr.nn.encoder import Sizes
-from spacy_cscerr.nn.taggers import GapTagger
-from spacy_cscerr.runtime.folders import ENCODER, read_network
+from spacy_cscerr.runtime.folders import read_bundled
 from spacy_cscerr.runtime.weights import Weights
 from spacy_cscerr.text.vocab import Vocabulary
 from spacy_cscerr.text.windows import Window
+from spacy_cscerr.types import GRAMMAR_LABELS
 
 OUR_NAMES = [
     (r"^(char|pinyin|word)\.weight", r"encoder.tables.\1"),
@@ -41,31 +42,21 @@ def folder():
 
 
 @pytest.fixture(scope="module")
-def asset():
-    return read_network(Path(__file__).parents[2] / "assets/encoder", ENCODER)
-
-
-@pytest.fixture(scope="module")
-def unrounded(folder, asset):
+def unrounded(folder):
     arrays = {}
     for name, array in safetensors.numpy.load_file(folder / "encoder.safetensors").items():
         for pattern, ours in OUR_NAMES:
             name = re.sub(pattern, ours, name)
         arrays[name] = array.astype(np.float32) if array.dtype == np.float16 else array
     arrays["encoder.tables.word"][0] = 0
-    return asset | Weights(arrays)
-
-
-def test_the_asset_is_the_checkpoint_rounded(asset, unrounded):
-    rounded = unrounded.compact().arrays
-    assert rounded.keys() == asset.arrays.keys()
-    assert all(np.array_equal(array, asset.arrays[name]) for name, array in rounded.items())
+    # The bundled network descends from this checkpoint, and has its characters.
+    bundled = read_bundled()
+    arrays["vocab.chars"] = bundled.arrays["vocab.chars"]
+    return completed(Weights(arrays, {"sizes": bundled.meta["sizes"]}))
 
 
 def test_the_network_gives_the_expected_outputs(folder, unrounded):
-    network = GapTagger(Sizes(**unrounded.meta["sizes"]), 5)
-    unrounded.load_into(network)
-    run = TorchRunner(network)
+    run = TorchRunner(build_network(unrounded))
     vocabulary = Vocabulary(unrounded.arrays["vocab.chars"], unrounded.arrays["vocab.word_keys"])
     rows = [
         json.loads(line) for line in (folder / "expected.jsonl").read_text("utf-8").splitlines()
@@ -75,12 +66,13 @@ def test_the_network_gives_the_expected_outputs(folder, unrounded):
         [Window(t, t, t, np.arange(len(t)), range(len(t)), False) for t in texts], vocabulary
     )
     outputs = run("forward", *batch.inputs)
+    columns = [TYPO, *(STARTS[label] for label in GRAMMAR_LABELS)]
     assert len(rows) == 4
     for i, row in enumerate(rows):
         n_steps = len(row["ids"])
         tags, hidden, expected, written, left, onward, _ = (y[:n_steps, i] for y in outputs)
         assert batch.chars[:n_steps, i].tolist() == row["ids"]
-        np.testing.assert_allclose(tags, row["tag_logits"], atol=0.01)
+        np.testing.assert_allclose(tags[:, columns], row["tag_logits"], atol=0.01)
         assert (
             run("replace", hidden, expected, written)[0].argmax(1).tolist()
             == row["replacement_ids"]

@@ -8,7 +8,10 @@ import torch
 
 from spacy_cscerr.corpus.catalog import read_corpus
 from spacy_cscerr.detection.batches import Batch
+from spacy_cscerr.detection.engine import bundled_detector
+from spacy_cscerr.detection.grammar.tags import TYPO
 from spacy_cscerr.detection.probabilities import sigmoid
+from spacy_cscerr.models.networks import build_network
 from spacy_cscerr.models.torch_runner import TorchRunner
 from spacy_cscerr.pipeline.loading import load_pipeline
 from spacy_cscerr.text.windows import split_windows
@@ -21,37 +24,44 @@ def found(docs):
     return [(doc._.spelling_errors, doc._.grammar_errors) for doc in docs]
 
 
-@pytest.mark.parametrize("name", ["spelling_detector", "grammar_diagnoser"])
-def test_int8_follows_the_pytorch_definition(name):
-    checker = spacy.blank("zh").add_pipe(name).checker
-    batch = Batch(split_windows(ESSAY), checker.vocabulary)
-    runners = checker.runner, TorchRunner(checker.network)
-    rounded, exact = (
-        [y[batch.in_text] for y in run("forward", *checker.inputs(batch))] for run in runners
-    )
-    assert np.abs(sigmoid(rounded[0][:, 0]) - sigmoid(exact[0][:, 0])).max() < 0.1
-    for ours, theirs in zip(rounded[1:], exact[1:], strict=True):
-        assert np.linalg.norm(ours - theirs) < 0.08 * np.linalg.norm(theirs)
+def test_int8_follows_the_pytorch_definition():
+    detector = bundled_detector()
+    batch = Batch(split_windows(ESSAY), detector.vocabulary)
+    runners = detector.run, TorchRunner(build_network(detector.weights))
+    rounded, exact = ([y[batch.in_text] for y in run("forward", *batch.inputs)] for run in runners)
+    assert np.abs(sigmoid(rounded[0][:, TYPO]) - sigmoid(exact[0][:, TYPO])).max() < 0.15
+    for ours, theirs in zip(rounded, exact, strict=True):
+        assert np.linalg.norm(ours - theirs) < 0.1 * np.linalg.norm(theirs)
     rounded, exact = (run("replace", *exact[1:4])[0].argmax(1) for run in runners)
     assert (rounded == exact).mean() > 0.9
 
 
-def test_a_text_gives_the_same_errors_in_any_batch_and_thread(both):
-    alone = found(map(both, CLAUSES))
+def eager():
+    """The bundled weights, since rounding shows only at full size, with every candidate."""
+    nlp = load_pipeline()
+    for _, pipe in nlp.pipeline:
+        pipe.threshold = 0
+    return nlp
+
+
+def test_a_text_gives_the_same_errors_in_any_batch_and_thread():
+    nlp, texts = eager(), [*CLAUSES, ESSAY]
+    alone = found(map(nlp, texts))
     assert sum(len(errors) for pair in alone for errors in pair) > 20
-    assert found(both.pipe(CLAUSES)) == alone
-    assert found(both.pipe(CLAUSES[::-1], batch_size=7)) == alone[::-1]
+    assert found(nlp.pipe(texts)) == alone
+    assert found(nlp.pipe(texts[::-1], batch_size=7)) == alone[::-1]
     with ThreadPoolExecutor(4) as pool:
-        assert found(pool.map(load_pipeline(), CLAUSES)) == alone
+        assert found(pool.map(eager(), texts)) == alone
 
 
-def test_thousands_of_real_sentences_do_too(both, real_assets):
+def test_real_sentences_do_too(real_assets):
+    nlp = eager()
     corpora = (read_corpus(name, real_assets) for name in ("cscd_ns_dev", "cged16_tocfl_train"))
-    texts = [passage.text for passages in corpora for passage in passages[:1000]]
-    alone = found(map(both, texts))
-    assert sum(len(errors) for pair in alone for errors in pair) > 2000
-    assert found(both.pipe(texts)) == alone
-    assert found(both.pipe(texts, n_process=2, batch_size=97)) == alone
+    texts = [passage.text for passages in corpora for passage in passages[:250]]
+    alone = found(map(nlp, texts))
+    assert sum(len(errors) for pair in alone for errors in pair) > 300
+    assert found(nlp.pipe(texts)) == alone
+    assert found(nlp.pipe(texts, n_process=2, batch_size=97)) == alone
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from spacy_cscerr import ModelError
-from spacy_cscerr.models import weights as weights_module
-from spacy_cscerr.runtime.folders import read_bundled, write_networks
+from spacy_cscerr.runtime import weights as weights_module
+from spacy_cscerr.runtime.folders import read_folder, write_folder
 from spacy_cscerr.runtime.weights import Weights
 
 MATRIX = np.random.default_rng(0).normal(size=(32, 8)).astype(np.float32)
@@ -37,12 +37,15 @@ def test_damaged_or_pickled_weights_are_refused(data):
         Weights.from_bytes(data)
 
 
-def test_one_task_cannot_take_the_others_weights(both):
+def test_one_task_cannot_take_the_others_weights(load_tiny):
+    checker = load_tiny().get_pipe("spelling_detector").checker
     with pytest.raises(ModelError, match="for spelling"):
-        both.get_pipe("spelling_detector").checker.set_weights(read_bundled("grammar"))
+        checker.set_weights(checker.get_weights() | Weights({}, {"tasks": ["grammar"]}))
 
 
-def test_models_on_different_tables_cannot_share_a_folder(tmp_path):
-    networks = {name: Weights({"vocab.chars": np.arange(n)}) for n, name in enumerate("ab", 1)}
-    with pytest.raises(ModelError, match="different encoders"):
-        write_networks(tmp_path, networks)
+def test_a_folder_holds_one_network_and_nothing_of_an_earlier_one(tiny_folder, tmp_path):
+    with pytest.raises(ModelError, match="one network, not 0"):
+        read_folder(tmp_path)
+    write_folder(tmp_path, read_folder(tiny_folder))
+    write_folder(tmp_path, Weights({"w": MATRIX, "vocab.chars": np.arange(4)}, {"tasks": []}))
+    assert read_folder(tmp_path).arrays.keys() == {"w", "vocab.chars"}

@@ -4,8 +4,9 @@ import pytest
 import spacy
 
 from spacy_cscerr.errors import InputError, ModelError
+from spacy_cscerr.pipeline.term_settings import TermSettings
 
-TEXT = "他今天上课又迟道了，软件还没按装好。"
+TEXT = "他迫不急待地想用这个软件。"  # a listed idiom, which any weights find
 PAIRS = {"软件": "程序"}
 
 
@@ -19,10 +20,10 @@ def flagged(nlp):
 
 
 def test_settings_and_attributes():
-    nlp, pipe = make(ignore=["遲道"], replacements=PAIRS)
-    assert "道" not in flagged(nlp) and "程序" in nlp(TEXT)._.corrected
+    nlp, pipe = make(ignore=["迫不急待"], replacements=PAIRS)
+    assert "急" not in flagged(nlp) and "程序" in nlp(TEXT)._.corrected
     pipe.ignore, pipe.replacements = [], {}
-    assert "道" in flagged(nlp) and "软件" not in flagged(nlp)
+    assert "急" in flagged(nlp) and "软件" not in flagged(nlp)
 
 
 def test_the_diagnoser_calls_a_replacement_a_wrong_word():
@@ -48,19 +49,29 @@ def test_saved_terms_outlive_their_file_and_can_be_overridden(tmp_path):
     assert load(replacements={"甲": "乙"}) == (("迟道",), PAIRS | {"甲": "乙"})
 
 
-def test_any_term_survives_the_config_file(tmp_path):
-    pairs = {"a.b": "$c", "X=1": "二", "[甲]": "5%", "# 乙: 丙": "true", "10": "1"}
+@pytest.mark.parametrize(
+    "pairs",
+    [{"a.b": "$c", "10": "1"}, [["X=1", "$二"], ["[甲]", "5%"], ["# 乙: 丙", "true"]]],
+    ids=["dict", "keys that a dict can't have there"],
+)
+def test_any_term_survives_the_config_file(tmp_path, pairs):
     nlp, _ = make(ignore=["$5", "{x}"], replacements=pairs)
     nlp.to_disk(tmp_path)
     pipe = spacy.load(tmp_path).get_pipe("spelling_detector")
-    assert (pipe.ignore, pipe.replacements) == (("$5", "{x}"), pairs)
+    assert (pipe.ignore, pipe.replacements) == (("$5", "{x}"), dict(pairs))
+
+
+def test_a_key_that_an_earlier_python_garbled_is_restored():
+    settings = TermSettings(None, {"X": '1 = "二"'})
+    settings.restore(TermSettings(None, {"X=1": "二"}).to_json())
+    assert settings.terms.replacements == {"X=1": "二"}
 
 
 def test_assigned_terms_survive_bytes_and_pickle():
     nlp, pipe = make()
-    pipe.ignore, pipe.replacements = {"迟道"}, PAIRS
+    pipe.ignore, pipe.replacements = {"迫不急待"}, PAIRS
     expected = flagged(nlp)
-    assert "软件" in expected and "道" not in expected
+    assert "软件" in expected and "急" not in expected
     assert flagged(make()[0].from_bytes(nlp.to_bytes())) == expected
     assert flagged(pickle.loads(pickle.dumps(nlp))) == expected
 

@@ -89,7 +89,7 @@ class _Slots:
     of_step: list[slice]
 
     @classmethod
-    def arrange(cls, spans: Tensor, lengths: Tensor, n_steps: int) -> "_Slots":
+    def arrange(cls, spans: Tensor, lengths: Tensor, n_steps: int) -> _Slots:
         rows, starts, ends = spans.T
         mirror = lengths[rows] - 1
         firsts, lasts = torch.stack([starts, mirror - ends]), torch.stack([ends, mirror - starts])

@@ -8,7 +8,7 @@ import numpy as np
 from ...text.segments import part_of_speech
 from ...types import MISSING, REDUNDANT, WORD_ORDER
 from ..calibrator import LOGIT, Calibrator, Features
-from ..candidates import Candidate
+from ..candidates import MIN_CHANCE, Candidate
 from ..detector import Reading
 from ..probabilities import likeliest, logit, sigmoid
 from .dropped import Drop, find_drops
@@ -22,7 +22,7 @@ FLOOR = 0.05  # a span that the network gives less isn't calibrated
 class Edit(NamedTuple):
     span: Stretch
     suggestions: list[str]
-    probability: float  # the network's, that the first suggestion is what the text needs
+    chances: list[float]  # the network's, that each suggestion is what the text needs
     confident: bool = False
 
 
@@ -39,26 +39,26 @@ class Diagnosis:
 
     def candidates(self, threshold: float) -> list[list[Candidate]]:
         calibrators = self.detector.calibrators
-        if edits := self.edits(calibrators["span"], threshold):
-            is_sure = map(
-                calibrators["edit"].is_sure, calibrators["edit"](self.edit_features(edits))
-            )
+        edits = self.edits(calibrators["span"], threshold)
+        if edits and "grammar" not in self.detector.profiles:
+            scores = calibrators["edit"](self.edit_features(edits))
             edits = [
-                edit._replace(confident=sure and self._is_slip(edit))
-                for edit, sure in zip(edits, is_sure, strict=True)
+                edit._replace(confident=calibrators["edit"].is_sure(score) and self._is_slip(edit))
+                for edit, score in zip(edits, scores, strict=True)
             ]
         if "drop" in calibrators:
             edits = self._with_drops(edits, calibrators["drop"], threshold)
         found: list[list[Candidate]] = [[] for _ in self.batch.windows]
-        for span, suggestions, _, confident in edits:
-            place = span.start - 1, span.end - 1, span.label
-            found[span.row].append(Candidate(*place, span.score, suggestions, confident))
+        for span, suggestions, chances, confident in edits:
+            place = span.start - 1, span.end - 1, span.label, span.score
+            found[span.row].append(Candidate(*place, suggestions, confident, chances=chances))
         return found
 
     def edits(self, calibrator: Calibrator, threshold: float) -> list[Edit]:
         """The spans that `calibrator` scores at `threshold` or more, with their suggestions."""
         spans = self._calibrate_spans(calibrator, threshold)
-        phrases = write_phrases(self.batch, self.run, self.states, spans)
+        min_chance = MIN_CHANCE if "grammar" in self.detector.profiles else 0
+        phrases = write_phrases(self.batch, self.run, self.states, spans, min_chance)
         readings: dict[Any, list[tuple[Stretch, Suggestions]]] = {}
         for span in spans:
             written = self.batch.windows[span.row].text[span.start - 1 : span.end - 1]
@@ -74,7 +74,8 @@ class Diagnosis:
         for same in readings.values():
             p_edit = sum(span.probability * options[0][0] for span, options in same if options)
             span, suggestions = max(same)
-            edits.append(Edit(span, [text for _, text in suggestions], p_edit))
+            chances = [p_edit, *(span.probability * p for p, _ in suggestions[1:])]
+            edits.append(Edit(span, [text for _, text in suggestions], chances))
         return edits
 
     def mend(self, span: Stretch, replacement: str) -> str:
@@ -86,7 +87,7 @@ class Diagnosis:
         return span_features(self.batch, self.tags, self.fit, spans, logits)
 
     def edit_features(self, edits: Sequence[Edit]) -> Features:
-        logits = logit(np.array([edit.probability for edit in edits]))
+        logits = logit(np.array([edit.chances[0] for edit in edits]))
         return span_features(self.batch, self.tags, self.fit, [edit.span for edit in edits], logits)
 
     def drop_features(self, drops: Sequence[Drop]) -> Features:
@@ -118,10 +119,8 @@ class Diagnosis:
     def _calibrate_spans(self, calibrator: Calibrator, threshold: float) -> list[Stretch]:
         if not (spans := find_spans(self.batch, self.tags, min(threshold, FLOOR))):
             return []
-        own, scores = (
-            np.array([span.score for span in spans]),
-            calibrator(self.span_features(spans)),
-        )
+        own = np.array([span.score for span in spans])
+        scores = calibrator(self.span_features(spans)) if calibrator.needs_features else own
         # What only a low threshold lets in mustn't score above the thresholds that keep it out.
         scores = np.where(own < FLOOR, np.minimum(scores, own), scores)
         return choose_spans(
@@ -138,6 +137,6 @@ class Diagnosis:
         for drop, score in zip(drops, calibrator(self.drop_features(drops)).tolist(), strict=True):
             rivals = [edit for edit in edits if drop.covers(edit.span)]
             if score >= max([threshold, *(edit.span.score for edit in rivals)]):
-                found = Edit(drop.gap._replace(score=score), [drop.char], score)
+                found = Edit(drop.gap._replace(score=score), [drop.char], [score])
                 edits = [*(edit for edit in edits if edit not in rivals), found]
         return edits

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from ...runtime.int8 import Runner
 from ...text.vocab import PAD
-from ...types import MISSING, SELECTION, Errors, States
+from ...types import MISSING, SELECTION, States
 from ..batches import Batch
 from ..probabilities import likeliest, sigmoid
-from .tags import Stretch, label_of
+from .tags import Stretch
 
 N_SUGGESTIONS = 3
 MAX_SUGGESTION = 4
@@ -22,16 +22,21 @@ Draft = tuple[Stretch, list[int]]  # with the ids written for it so far
 
 
 def write_phrases(
-    batch: Batch, run: Runner, states: Any, spans: list[Stretch]
+    batch: Batch, run: Runner, states: Any, spans: list[Stretch], min_chance: float
 ) -> dict[Stretch, Suggestions]:
-    """For each M and S span, the likeliest first characters, each with its likeliest rest."""
+    """For each M and S span, the likeliest first characters, each with its likeliest rest.
+
+    But for the first, they must have `min_chance` of mending the text.
+    """
     drafts: list[Draft] = []
     chances: list[float] = []
     for label, method in ((MISSING, "insert"), (SELECTION, "replace")):
         if chosen := [span for span in spans if span.label == label]:
             [logits] = run(method, *first_inputs(states, chosen, label))
             ids, p = likeliest(logits, batch.vocabulary.is_writable, N_SUGGESTIONS)
-            for i, rank in np.argwhere((p >= MIN_SUGGESTION_PROBABILITY) | (p == p[:, :1])):
+            chance = p * np.array([[span.probability] for span in chosen])
+            is_worth = (p >= MIN_SUGGESTION_PROBABILITY) & (chance >= min_chance)
+            for i, rank in np.argwhere(is_worth | (p == p[:, :1])).tolist():
                 drafts.append((chosen[i], [ids[i, rank]]))
                 chances.append(float(p[i, rank]))
     growing = list(range(len(drafts)))
@@ -39,11 +44,15 @@ def write_phrases(
         if not growing:
             break
         logits, finish = run("extend", *next_inputs(batch, states, [drafts[i] for i in growing]))
-        allowed = batch.vocabulary.followers([drafts[i][1][-1] for i in growing])
-        ids, p_next = likeliest(logits, allowed, 1)
-        p_finish = sigmoid(finish[:, 0])
-        p_next = p_next[:, 0] * (1 - p_finish)
-        for i, new, going, stopping in zip(growing, ids[:, 0], p_next, p_finish, strict=True):
+        p_finish, p_next = sigmoid(finish[:, 0]), np.zeros(len(growing), np.float32)
+        ids = np.zeros(len(growing), np.int64)
+        if len(
+            open_rows := np.flatnonzero(p_finish < 0.5)
+        ):  # no character can beat the others' end
+            allowed = batch.vocabulary.followers([drafts[growing[i]][1][-1] for i in open_rows])
+            best, p = likeliest(logits[open_rows], allowed, 1)
+            ids[open_rows], p_next[open_rows] = best[:, 0], p[:, 0] * (1 - p_finish[open_rows])
+        for i, new, going, stopping in zip(growing, ids.tolist(), p_next, p_finish, strict=True):
             chances[i] *= float(max(going, stopping))
             if going > stopping:
                 drafts[i][1].append(new)
@@ -54,24 +63,8 @@ def write_phrases(
     return {span: sorted(options, reverse=True) for span, options in phrases.items()}
 
 
-def gold_phrases(batch: Batch, gold: Errors) -> list[Draft]:
-    """The M and S errors whose answers are known and short enough to learn from."""
-    phrases = []
-    for row, errors in enumerate(gold):
-        for error in errors:
-            span = Stretch(1, row, error.start_char + 1, error.end_char + 1, label_of(error))
-            ids = batch.vocabulary.encode("".join(error.suggestions)).tolist()
-            if span.label in (MISSING, SELECTION) and 0 < len(ids) <= MAX_SUGGESTION:
-                phrases.append((span, ids))
-    return phrases
-
-
-def prefixes(phrases: Sequence[Draft]) -> list[Draft]:
-    return [(span, ids[: i + 1]) for span, ids in phrases for i in range(len(ids))]
-
-
 def first_inputs(states: States, spans: Sequence[Stretch], label: str) -> tuple[Any, ...]:
-    """The arguments of `insert` or `replace`. The states may be tensors or arrays."""
+    """The arguments of `insert` or `replace`."""
     at = np.array([span.start for span in spans]), np.array([span.row for span in spans])
     if label == MISSING:
         return states.hidden[at], states.left[at], states.onward[at]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...types import GRAMMAR_LABELS, MISSING, SELECTION, SPELLING, WORD_ORDER, Errors, TextError
+from ...types import GRAMMAR_LABELS, MISSING, SELECTION, SPELLING, WORD_ORDER, TextError
 from ..batches import Batch
 
 SPAN_LABELS = GRAMMAR_LABELS[1:]
@@ -21,7 +21,7 @@ INSIDE = {label: column for column, label in enumerate(GRAMMAR_LABELS)}
 STARTS = {MISSING: 0} | {label: 4 + i for i, label in enumerate(SPAN_LABELS)}
 CONTINUES = {label: 7 + i for i, label in enumerate(SPAN_LABELS)}
 PIVOT = 10  # the character of a W span that belongs at its front
-PRETRAINED_AS = (*GRAMMAR_LABELS, *SPAN_LABELS, None, None, None, None)
+TYPO = 11
 MAX_SPAN = 16
 
 
@@ -38,28 +38,6 @@ class Stretch(NamedTuple):
 
 def label_of(error: TextError) -> str:
     return SELECTION if error.label == SPELLING else error.label
-
-
-def encode_tags(batch: Batch, gold: Errors) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """Targets, and which of them count, both (steps, batch, tags)."""
-    targets, counted = np.zeros((2, *batch.chars.shape, len(PRETRAINED_AS)), np.float32)
-    counted[..., : min(CONTINUES.values())] = batch.in_text[..., None]
-    counted[batch.lengths - 1, np.arange(len(gold)), STARTS[MISSING]] = 1
-    for row, errors in enumerate(gold):
-        for error in errors:
-            label, start, end = label_of(error), error.start_char + 1, error.end_char + 1
-            targets[start, row, STARTS[label]] = 1
-            if label == MISSING:
-                continue
-            targets[start:end, row, INSIDE[label]] = 1
-            targets[start : end - 1, row, CONTINUES[label]] = 1
-            counted[start:end, row, CONTINUES[label]] = 1
-            if label == WORD_ORDER and error.suggestions:
-                written, right = batch.windows[row].text[start - 1 : end - 1], error.suggestions[0]
-                if len(right) == len(written) and (pivot := (written * 2).find(right)) > 0:
-                    targets[start + pivot, row, PIVOT] = 1
-                    counted[start + 1 : end, row, PIVOT] = 1
-    return targets, counted
 
 
 def find_spans(batch: Batch, tags: NDArray[Any], floor: float) -> list[Stretch]:

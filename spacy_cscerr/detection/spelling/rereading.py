@@ -53,7 +53,8 @@ def complete_idioms(text: str, typos: Typos, detector: Detector) -> Typos:
         if len(word_at(mended, i)) < IDIOM_LENGTH:
             options = list(_completions(mended, i, detector.statistics))
             if len(options) == 1 and (j := options[0][0]) not in fixes:
-                typos = typos | {j: fix._replace(start=j, end=j + 1, suggestions=options[0][1])}
+                second = fix._replace(start=j, end=j + 1, suggestions=options[0][1])
+                typos = typos | {j: second._replace(chances=fix.chances[:1])}
     return typos
 
 

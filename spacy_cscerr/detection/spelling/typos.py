@@ -4,20 +4,23 @@ A replacement starts from P(the character is wrong) × P(this one belongs), and 
 A rare name looks wrong too, but nothing in particular belongs in its place.
 """
 
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...text.windows import MAX_WINDOW
 from ...types import SPELLING
 from ..batches import Batch
 from ..calibrator import LOGIT, Features
 from ..candidates import Candidate
 from ..detector import Reading
+from ..grammar.tags import TYPO
 from ..probabilities import likeliest, logit, sigmoid
 from .features import typo_features
 from .listed import find_listed_typos
-from .rereading import Typos, complete_idioms, mend, reconcile
+from .rereading import IDIOM_LENGTH, Typos, complete_idioms, mend, reconcile
 
 N_SUGGESTIONS = 3
 MIN_SUGGESTION_PROBABILITY = 0.02
@@ -38,7 +41,7 @@ class Replacements:
 
     def __init__(self, reading: Reading, floor: float) -> None:
         detector, batch, logits, states = self._reading = reading
-        self._p_wrong = sigmoid(logits[..., 0])
+        self._p_wrong = sigmoid(logits[..., TYPO])
         at = np.nonzero((self._p_wrong >= floor) & batch.is_han & batch.owned)
         self.steps, self.rows = at
         if len(self.steps):
@@ -88,14 +91,15 @@ def _calibrated_typos(reading: Reading, threshold: float) -> list[Typos]:
     calibrator, found = reading.detector.calibrators["typo"], find_listed_typos(reading)
     options = Replacements(reading, min(threshold, FLOOR))
     scores = options.scores.astype(float)
-    if options.is_calibrated.any() and calibrator.weights.keys() != {LOGIT}:
+    if options.is_calibrated.any() and calibrator.needs_features:
         scores[options.is_calibrated] = calibrator(options.features())
     for i in np.flatnonzero(scores.max(axis=1) >= threshold):
         end, score = int(options.steps[i]), scores[i].max()
         best, *others = np.argsort(-scores[i], kind="stable")
         others = [r for r in others if options.p_given_wrong[i, r] >= MIN_SUGGESTION_PROBABILITY]
-        chars = reading.batch.vocabulary.decode(options.ids[i, [best, *others]])
-        typo = Candidate(end - 1, end, SPELLING, score, chars, calibrator.is_sure(score))
+        chars = reading.batch.vocabulary.decode(options.ids[i, ranks := [best, *others]])
+        chances, is_sure = options.scores[i, ranks].tolist(), calibrator.is_sure(score)
+        typo = Candidate(end - 1, end, SPELLING, score, chars, is_sure, chances=chances)
         found[options.rows[i]].setdefault(typo.start, typo)
     return found
 
@@ -106,11 +110,15 @@ def _reread(reading: Reading, found: list[Typos]) -> None:
     One typo hides the next, so mending it alone could leave half a word.
     """
     detector, windows = reading.detector, reading.batch.windows
+    # Only a model from before profiles pays for a second reading of typos that are far apart.
+    reach = MAX_WINDOW if "spelling" not in detector.profiles else IDIOM_LENGTH
     rows = [
         row
         for row, typos in enumerate(found)
-        if any(typo.confident for typo in typos.values())
-        and sum(typo.score >= REREAD_SCORE for typo in typos.values()) > 1
+        if any(
+            sure.confident and other.score >= REREAD_SCORE and abs(sure.start - other.start) < reach
+            for sure, other in permutations(typos.values(), 2)
+        )
     ]
     if rows:
         mended = Batch([mend(windows[row], found[row]) for row in rows], detector.vocabulary)

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
+from ...text.variants import PARTICLES
 from ...types import SPELLING
 from ..sounds import Sounds
 from ..tables import Weights
-from ..typos import PARTICLES
 from ..words import is_han_word
 from .aligned import Aligned
 

@@ -1,1 +1,0 @@
-"""Train a BERT teacher, and pass what it knows on to the lattice models."""

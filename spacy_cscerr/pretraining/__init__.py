@@ -1,1 +1,0 @@
-"""Pretrain the encoder on correct text, with synthetic errors written into it on every pass."""
