@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..text.layout import SENTENCE_MARK
 from ..text.script import HAN
 from ..text.segments import word_at
 from ..text.windows import Window
@@ -37,14 +38,19 @@ def count_uses(windows: Sequence[Window], options: Sequence[Option]) -> list[Use
         for window in windows:
             for last, form in automaton.iter(window.text):
                 if last in window.own:
-                    start = max(0, last + 1 - len(form) - CONTEXT)
-                    places[form].add(window.text[start : last + 1 + CONTEXT])
+                    places[form].add(_context(window.text, last + 1 - len(form), last + 1))
     uses = []
     for own in forms:
         counts = [(len(places[written]), len(places[mended]), written) for written, mended in own]
         terms = [form for n, n_mended, form in counts if n >= N_TERM_USES and n > n_mended]
         uses.append(Uses(*counts[0][:2], *terms[:1]) if counts else Uses())
     return uses
+
+
+def _context(text: str, start: int, end: int) -> str:
+    """Within the sentence, since what stands before and after that depends on the window's cut."""
+    before = SENTENCE_MARK.split(text[max(0, start - CONTEXT) : start])[-1]
+    return f"{before}|{SENTENCE_MARK.split(text[end : end + CONTEXT])[0]}"
 
 
 def _forms(option: Option) -> Iterator[tuple[str, str]]:

@@ -49,6 +49,12 @@ def test_a_repeated_suspect_is_reported_once_and_never_confidently(profile, only
     assert check(TYPO, profile="draft", only=only)[0].confident
 
 
+def test_a_sentence_that_is_copied_makes_no_term():
+    assert (
+        len(check("老师己经去医院。" * 40, profile="draft", only="spelling", threshold=0.1)) == 40
+    )
+
+
 def test_a_learner_repeats_mistakes():
     assert [error.confident for error in check(REPEATED, profile="learner")] == [True] * 4
 
