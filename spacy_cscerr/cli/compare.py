@@ -21,20 +21,20 @@ def compare(
     output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
 ) -> None:
     """Score two pipelines on the sets in a folder, such as corpus/adapt/dev."""
-    from ..corpus.jsonl import read_passages
+    from ..corpus.jsonl import read_task_sets
     from ..pipeline.evaluation import evaluate_passages
     from ..pipeline.loading import error_pipes, load_pipeline
 
     refuse_inputs(output, [*folder.glob("*/*.jsonl"), *pipeline_files(model, before)])
     old, new = load_pipeline(before), load_pipeline(model)
     report = {}
-    for task in (task for task in error_pipes(new) if task in error_pipes(old)):
-        for file in sorted(folder.glob(f"{task}/*.jsonl")):
-            passages, name = list(read_passages(file)), f"{task}/{file.stem}"
-            [was], [now] = (evaluate_passages(nlp, task, passages).values() for nlp in (old, new))
-            report[name] = {"before": was, "after": now}
-            shown = "  ".join(f"{key} {was[key]:.3f} -> {now[key]:.3f}" for key in SHOWN[task])
-            typer.echo(f"{name:<19} {shown}")
+    tasks = [task for task in error_pipes(new) if task in error_pipes(old)]
+    for task, stem, passages in read_task_sets(folder, tasks):
+        name = f"{task}/{stem}"
+        [was], [now] = (evaluate_passages(nlp, task, passages).values() for nlp in (old, new))
+        report[name] = {"before": was, "after": now}
+        shown = "  ".join(f"{key} {was[key]:.3f} -> {now[key]:.3f}" for key in SHOWN[task])
+        typer.echo(f"{name:<19} {shown}")
     if not report:
         raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for both pipelines.")
     write_scores(output, report)

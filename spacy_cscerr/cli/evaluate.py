@@ -28,7 +28,7 @@ def evaluate(
     output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
 ) -> None:
     """Score a pipeline on the sets in a folder, such as corpus/dev."""
-    from ..corpus.jsonl import read_passages
+    from ..corpus.jsonl import read_task_sets
     from ..pipeline.evaluation import evaluate_passages
     from ..pipeline.loading import error_pipes, load_pipeline
 
@@ -36,15 +36,12 @@ def evaluate(
     nlp = load_pipeline(model)
     for pipe in error_pipes(nlp).values():
         pipe.profile = profile or pipe.profile
-    sets = [
-        (task, file) for task in error_pipes(nlp) for file in sorted(folder.glob(f"{task}/*.jsonl"))
-    ]
-    if not sets:
+    if not (sets := read_task_sets(folder, error_pipes(nlp))):
         raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for this pipeline.")
     report = {}
-    for task, file in sets:
-        name = f"{task}/{file.stem}"
-        report[name] = evaluate_passages(nlp, task, list(read_passages(file)), threshold or ())
+    for task, stem, passages in sets:
+        name = f"{task}/{stem}"
+        report[name] = evaluate_passages(nlp, task, passages, threshold or ())
         for cut, scores in report[name].items():
             shown = " ".join(f"{key}={scores[key]:.3f}" for key in SHOWN[task])
             typer.echo(f"{name:<22} threshold={cut:<5} {shown}")

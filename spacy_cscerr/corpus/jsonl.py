@@ -20,9 +20,11 @@ def read_passages(path: str | Path) -> Iterator[Passage]:
                     raise InputError(f"{path}:{number}: {error}") from error
 
 
-def read_task_sets(folder: Path) -> list[tuple[Task, str, list[Passage]]]:
+def read_task_sets(
+    folder: Path, tasks: Iterable[Task] = TASKS
+) -> list[tuple[Task, str, list[Passage]]]:
     """The task, the name and the passages of each spelling/*.jsonl and grammar/*.jsonl."""
-    files = [(task, file) for task in TASKS for file in sorted(folder.glob(f"{task}/*.jsonl"))]
+    files = [(task, file) for task in tasks for file in sorted(folder.glob(f"{task}/*.jsonl"))]
     return [(task, file.stem, list(read_passages(file))) for task, file in files]
 
 

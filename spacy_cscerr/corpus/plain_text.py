@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from random import Random
 from typing import IO, Any
 
 from ..errors import InputError
@@ -53,12 +52,6 @@ def find_text_files(folder: Path, *, nested: bool = False) -> dict[str, Path]:
 
 def read_text_lines(path: Path) -> list[str]:
     return list(stream_text_lines(path))
-
-
-def sample_passages(folder: Path, n_most: int) -> list[str]:
-    """Some of `stream_passages`, the same ones every time."""
-    passages = list(stream_passages(folder))
-    return Random(0).sample(passages, min(n_most, len(passages)))
 
 
 def stream_passages(folder: Path) -> Iterator[str]:

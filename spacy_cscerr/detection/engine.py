@@ -72,10 +72,12 @@ def analyse(
 
     With a network for both tasks, they don't depend on the thresholds' values.
     """
-    # A profile is told from both tasks' candidates, whichever is asked for.
-    floors = {task: FLOORS[task] for task in (detector.tasks if detector.profiles else thresholds)}
-    if len(detector.tasks) == 1 and not detector.profiles:
-        floors = {task: _thresholds(detector, task, x)["draft"] for task, x in thresholds.items()}
+    if detector.profiles:  # a profile is told from both tasks' candidates, whichever is asked for
+        floors = {task: FLOORS[task] for task in detector.tasks}
+    elif len(detector.tasks) > 1:
+        floors = {task: FLOORS[task] for task in thresholds}
+    else:
+        floors = {t: WITHOUT_PROFILES[t] if x is None else x for t, x in thresholds.items()}
     analyses, windows = [], []
     for text in texts:
         _, *ends = stretch_edges(text)
@@ -110,7 +112,7 @@ def conclude(
 
 
 def _thresholds(
-    detector: Detector, task: Task, asked: float | None, setting: ProfileSetting = "draft"
+    detector: Detector, task: Task, asked: float | None, setting: ProfileSetting
 ) -> dict[Profile, float]:
     if asked is None and task in detector.profiles:
         own = {profile: defaults[task] for profile, defaults in THRESHOLDS.items()}

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
+from ..text.edits import trim_edit
 from ..text.ngram_counts import EDGE, ORDERS, NgramCounts
 from ..text.segments import cut, part_of_speech
 from ..text.variants import PARTICLES, is_variant
@@ -89,13 +89,7 @@ def options_of(reading: Reading, proposed: Sequence[Sequence[Candidate]]) -> lis
                 old = text[start:end]
                 new = candidate.suggestions[rank] if candidate.suggestions else old
                 if len(old) + len(new) > 2:
-                    n_first = len(commonprefix([old, new]))
-                    n_last = len(commonprefix([old[n_first:][::-1], new[n_first:][::-1]]))
-                    start, end, new = (
-                        start + n_first,
-                        end - n_last,
-                        new[n_first : len(new) - n_last],
-                    )
+                    start, end, new = trim_edit(start, old, new)
                 parts = context[:start], text[start:end], new, context[end:]
                 options.append(Option(row, candidate, rank, *parts))
     return options

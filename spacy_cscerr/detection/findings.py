@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from math import tanh
+
+import numpy as np
 
 from ..text.segments import word_at
 from ..text.windows import Window
 from ..types import SPELLING, Profile, ProfileSetting, Task, TextError
 from .candidates import Candidate
+from .probabilities import sigmoid
 from .profiles import Proposal, Verdict, estimate_profile, rate_shift
 from .recurrence import Uses, count_uses
 from .spelling.rereading import IDIOM_LENGTH
@@ -27,21 +29,19 @@ class Analysis:
     """What one pass made of a text, or of one stretch of a long one."""
 
     windows: list[Window] = field(default_factory=list)
-    expected_errors: list[list[float]] = field(default_factory=list)
+    n_chars: float = 0  # Han characters
+    n_expected: float = 0  # errors other than typos, as the network expects them
     proposals: dict[Task, list[Proposal]] = field(default_factory=dict)
 
     def add(
         self, window: Window, expected: list[float], proposals: dict[Task, list[Proposal]]
     ) -> None:
+        n_chars, n_expected = expected
         self.windows.append(window)
-        self.expected_errors.append(expected)
+        self.n_chars += n_chars
+        self.n_expected += n_expected
         for task, own in proposals.items():
             self.proposals.setdefault(task, []).extend(own)
-
-    @cached_property
-    def size(self) -> list[float]:
-        """Its Han characters, and the errors other than typos that the network expects in them."""
-        return [sum(counts) for counts in zip((0, 0), *self.expected_errors, strict=True)]
 
     @cached_property
     def slips(self) -> set[tuple[str, str]]:
@@ -57,10 +57,10 @@ class Analysis:
     def findings(
         self, task: Task, setting: ProfileSetting, thresholds: Mapping[Profile, float]
     ) -> Iterator[TextError]:
-        n_chars, n_expected = self.size
-        profile = (
-            estimate_profile(n_chars, n_expected, len(self.slips)) if setting == "auto" else setting
-        )
+        if setting == "auto":
+            profile = estimate_profile(self.n_chars, self.n_expected, len(self.slips))
+        else:
+            profile = setting
         threshold = thresholds[profile]
         own = self.proposals.get(task, [])
         scored = [(p.window, p.candidate) for p in own if not p.verdicts]
@@ -81,7 +81,7 @@ class Analysis:
     def _at_own_rate(self, verdict: Verdict) -> Verdict:
         edit, error, option = verdict
         n_others = len(self.slips) - ((option.old, option.new) in self.slips)
-        shift = rate_shift(self.size[0], n_others)
+        shift = rate_shift(self.n_chars, n_others)
         return Verdict(edit + shift, error + shift, option)
 
     def _score(self, weighed: Sequence[tuple[Window, Verdict]], profile: Profile) -> list[Placed]:
@@ -133,7 +133,7 @@ def _calibrated(verdict: Verdict, uses: Uses, profile: Profile) -> Candidate:
     shift = SUPPORT * (uses.mended >= uses.written)
     if profile == "published" and uses.written > max(1, uses.mended):
         shift = RECURRENCE
-    score, p_edit = (0.5 + 0.5 * tanh((x + shift) / 2) for x in (verdict.error, verdict.edit))
+    score, p_edit = sigmoid(np.array([verdict.error, verdict.edit]) + shift).tolist()
     suggestions = list(candidate.suggestions)
     if option.rank:
         suggestions.insert(0, suggestions.pop(option.rank))

@@ -27,7 +27,7 @@ MIN_CHARS, MIN_CLEAN_CHARS = 100, 300
 LEARNER_RATE = 0.009  # of errors other than typos, in a character, as the network expects them
 MIN_EXPECTED = 0.1  # fainter doubts say more about a text's field than about its writer
 # Different clear slips in a character: from which a text is a draft, and what `published` expects.
-DRAFT_RATE, PUBLISHED_RATE = 0.0025, 0.0005
+DRAFT_RATE, CLEAR_SLIP_RATE = 0.0025, 0.0005
 
 
 class Verdict(NamedTuple):
@@ -69,7 +69,7 @@ def rate_shift(n_chars: float, n_slips: int) -> float:
 
     Its rate is estimated from a gamma prior, whose mean is half the profile's.
     """
-    return min(0.0, log((1 + n_slips) / (2 + PUBLISHED_RATE * n_chars)))
+    return min(0.0, log((1 + n_slips) / (2 + CLEAR_SLIP_RATE * n_chars)))
 
 
 def weigh(

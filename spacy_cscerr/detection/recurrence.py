@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..text.automata import build_automaton
 from ..text.layout import SENTENCE_MARK
 from ..text.script import HAN
 from ..text.segments import word_at
@@ -26,15 +27,10 @@ class Uses(NamedTuple):
 
 
 def count_uses(windows: Sequence[Window], options: Sequence[Option]) -> list[Uses]:
-    import ahocorasick
-
     forms = [list(_forms(option)) for option in options]
     places: dict[str, set[str]] = {form: set() for own in forms for pair in own for form in pair}
     if places:
-        automaton = ahocorasick.Automaton()
-        for form in places:
-            automaton.add_word(form, form)
-        automaton.make_automaton()
+        automaton = build_automaton((form, form) for form in places)
         for window in windows:
             for last, form in automaton.iter(window.text):
                 if last in window.own:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..runtime.folders import STATISTICS, read_bundled
 from ..runtime.weights import Weights
+from ..text.automata import build_automaton
 from ..text.word_pairs import WordPairs
 
 _COUNTS, _PAIRS = f"{STATISTICS}.counts", f"{STATISTICS}.word_pairs"
@@ -73,13 +74,7 @@ class Statistics:
 
     @cached_property
     def remains_automaton(self) -> Any:
-        import ahocorasick
-
-        automaton = ahocorasick.Automaton()
-        for rest, place in self.remains.items():
-            automaton.add_word(rest, place)
-        automaton.make_automaton()
-        return automaton
+        return build_automaton(self.remains.items())
 
     @cached_property
     def _n_words(self) -> int:

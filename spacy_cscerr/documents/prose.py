@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..text.layout import keep_skipped
-from ..text.stretches import MAX_STRETCH, stretch_edges
+from ..text.stretches import stretch_edges
 from ..types import MISSING, TextError
 
-MAX_PROSE = MAX_STRETCH
 STAND_IN = "X"  # for code or a picture: dropping it would leave a word missing
 
 
@@ -74,7 +73,7 @@ class Prose:
         return inside and self.offsets[position] == self.offsets[position - 1] + 1
 
     def pieces(self) -> Iterator[Prose]:
-        """Parts of at most `MAX_PROSE` characters, cut between paragraphs or else sentences."""
+        """Parts of at most `MAX_STRETCH` characters, cut between paragraphs or else sentences."""
         for start, end in pairwise(stretch_edges(self.text)):
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
             text, offsets = self.text[start:end], self.offsets[start:end]

@@ -78,7 +78,6 @@ def find_foreign(texts: Sequence[str]) -> list[list[Foreign]]:
     opener = _after_zero(points)[spans[:, 0]]
     sizes = np.where(opener == ord("《"), 0, n_han)  # a title says nothing of its sentence
     shares = [_shares(logits >= CLEAR, sizes, groups) for groups in (paragraphs, owners)]
-    # Not by the document: its paragraphs are also judged alone, and what they skip must be counted.
     mandarin = _shares(logits.max(axis=1, keepdims=True) <= 0, sizes, paragraphs)
     mandarin[np.isin(opener, code_points("“「『"))] = 0
     logits += CONTEXT_GAIN * np.maximum(*shares) ** 2

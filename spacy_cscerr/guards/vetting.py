@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from os.path import commonprefix
 
+from ..text.edits import trim_edit
 from ..text.layout import QUOTATION, SPACING, keep_skipped, without_spacing
 from ..text.literals import find_literals, find_near_literals
 from ..text.numerals import changes_quantity, find_capital_sums
@@ -181,10 +181,9 @@ class _Context:
         start, end = self._positions(error)
         if not error.suggestions:
             return start, end, ""
-        old, new = self.written[start:end], SPACING.sub("", error.suggestions[0])
-        n_before = len(commonprefix([old, new]))
-        n_after = len(commonprefix([old[n_before:][::-1], new[n_before:][::-1]]))
-        return start + n_before, end - n_after, fold_script(new[n_before : len(new) - n_after])
+        new = SPACING.sub("", error.suggestions[0])
+        start, end, new = trim_edit(start, self.written[start:end], new)
+        return start, end, fold_script(new)
 
     @cached_property
     def _capital_sums(self) -> Ranges:

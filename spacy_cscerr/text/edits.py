@@ -1,8 +1,16 @@
 """Apply suggestions to a text."""
 
 from collections.abc import Iterable
+from os.path import commonprefix
 
 from ..types import SPELLING, TextError
+
+
+def trim_edit(start: int, old: str, new: str) -> tuple[int, int, str]:
+    """The range and the replacement of `old` at `start`, without the ends that the two share."""
+    n_before = len(commonprefix([old, new]))
+    n_after = len(commonprefix([old[n_before:][::-1], new[n_before:][::-1]]))
+    return start + n_before, start + len(old) - n_after, new[n_before : len(new) - n_after]
 
 
 def apply_edits(text: str, errors: Iterable[TextError]) -> str:

@@ -8,20 +8,15 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
+from .automata import build_automaton
 from .once import once
 from .segments import word_edges_around
 
 
 @once
 def _automaton() -> Any:
-    import ahocorasick
-
-    automaton = ahocorasick.Automaton()
-    for line in files(__package__).joinpath("misspellings.tsv").read_text("utf-8").splitlines():
-        wrong, right = line.split("\t")
-        automaton.add_word(wrong, right)
-    automaton.make_automaton()
-    return automaton
+    lines = files(__package__).joinpath("misspellings.tsv").read_text("utf-8").splitlines()
+    return build_automaton((wrong, right) for wrong, right in (line.split("\t") for line in lines))
 
 
 def find_misspellings(simplified: str) -> Iterator[tuple[int, str, int]]:

@@ -1,7 +1,8 @@
 import pytest
 
 from spacy_cscerr.documents.markdown import find_markdown_prose
-from spacy_cscerr.documents.prose import MAX_PROSE, whole
+from spacy_cscerr.documents.prose import whole
+from spacy_cscerr.text.stretches import MAX_STRETCH
 from spacy_cscerr.types import TextError
 
 
@@ -48,8 +49,8 @@ def test_a_heading_needs_no_full_stop():
     ("unit", "last"), [("一句。两句。\n", "。"), ("两句话。又一句", "。"), ("字", "字")]
 )
 def test_long_prose_is_cut_at_the_best_place(unit, last):
-    text = unit * MAX_PROSE * 2
+    text = unit * MAX_STRETCH * 2
     pieces = list(whole(text).pieces())
     assert "".join(piece.text for piece in pieces) == text
-    assert all(len(piece.text) <= MAX_PROSE for piece in pieces)
+    assert all(len(piece.text) <= MAX_STRETCH for piece in pieces)
     assert {piece.text[-1] for piece in pieces[:-1]} == {last}

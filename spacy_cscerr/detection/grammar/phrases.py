@@ -46,9 +46,8 @@ def write_phrases(
         logits, finish = run("extend", *next_inputs(batch, states, [drafts[i] for i in growing]))
         p_finish, p_next = sigmoid(finish[:, 0]), np.zeros(len(growing), np.float32)
         ids = np.zeros(len(growing), np.int64)
-        if len(
-            open_rows := np.flatnonzero(p_finish < 0.5)
-        ):  # no character can beat the others' end
+        open_rows = np.flatnonzero(p_finish < 0.5)  # no character can beat the others' end
+        if len(open_rows):
             allowed = batch.vocabulary.followers([drafts[growing[i]][1][-1] for i in open_rows])
             best, p = likeliest(logits[open_rows], allowed, 1)
             ids[open_rows], p_next[open_rows] = best[:, 0], p[:, 0] * (1 - p_finish[open_rows])
