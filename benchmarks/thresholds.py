@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from spacy_cscerr.corpus.jsonl import read_task_sets
-from spacy_cscerr.detection.engine import analyse, bundled_detector, conclude
+from spacy_cscerr.detection.engine import bundled_detector, conclude, read_texts
 from spacy_cscerr.metrics.evaluation import MAIN_MEASURES, evaluate
 from spacy_cscerr.types import PROFILES
 
@@ -18,7 +18,7 @@ if __name__ == "__main__":
     print(f"{'':42}", *(f"{threshold:6}" for threshold in THRESHOLDS))
     for task, name, passages in read_task_sets(Path(sys.argv[1])):
         texts, lowest = [passage.text for passage in passages], {task: min(THRESHOLDS)}
-        analyses = analyse(texts, detector, lowest)
+        analyses = [own for own, _ in read_texts(texts, detector, lowest)]
         measure = MAIN_MEASURES[task] if any(p.errors for p in passages) else "fpr"
         for profile in PROFILES:
             found = conclude(texts, analyses, detector, lowest, profile)

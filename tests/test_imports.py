@@ -22,9 +22,12 @@ MAY_IMPORT = {
     "tokens": BASE | {"spacy"},
     "reports": BASE | {"documents", "spacy"},
     "corpus": BASE | {"noise", "tokens", "spacy"},
-    "models": ENGINE | HEAVY | {"nn", "noise", "training"},
+    "models": ENGINE | HEAVY | {"nn", "noise", "training", "verifiers"},
+    "verifiers": ENGINE | {"models", "nn", "torch"},
     "training": ENGINE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
-    "pipeline": ENGINE | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
+    "pipeline": ENGINE
+    | HEAVY
+    | {"corpus", "guards", "metrics", "models", "noise", "tokens", "verifiers"},
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
     "proofreading": ENGINE | {"documents", "guards", "pipeline", "reports", "torch"},
 }

@@ -25,6 +25,10 @@ def calibrate(
         list[str] | None,
         typer.Option(metavar="NAME", help="Another set that learners wrote; repeatable."),
     ] = None,
+    verifier: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="Also for this masked model; else for the pipeline's."),
+    ] = "",
 ) -> None:
     """Fit a pipeline's scores to sets that it wasn't trained on, such as corpus/dev."""
     from ..corpus.jsonl import read_task_sets
@@ -44,7 +48,7 @@ def calibrate(
         correct = [*map(Passage, stream_passages(folder / "text"))]
         sets += DevSet("correct", TASKS, correct), with_slips(correct, read_tables(tables))
     nlp = load_pipeline(model)
-    calibrate_pipeline(nlp, sets, read_tables(tables), Path(text) if text else None)
+    calibrate_pipeline(nlp, sets, read_tables(tables), Path(text) if text else None, verifier)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     typer.echo(f"Wrote {output}, calibrated on {folder}")

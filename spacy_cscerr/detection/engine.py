@@ -3,10 +3,10 @@
 import multiprocessing
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
-from itertools import chain
 from typing import Any
 
 from ..errors import ModelError
@@ -15,7 +15,7 @@ from ..runtime.folders import read_bundled
 from ..text.once import once
 from ..text.stretches import stretch_edges
 from ..text.windows import Window, split_windows
-from ..types import PROFILES, Errors, Profile, ProfileSetting, Task
+from ..types import PROFILES, Errors, Profile, ProfileSetting, Task, TextError
 from .batches import Batch, group_by_length
 from .candidates import Candidate
 from .detector import Detector, Reading
@@ -26,10 +26,12 @@ from .profiles import (
     THRESHOLDS,
     WITHOUT_PROFILES,
     Proposal,
+    Proposals,
     expected_errors,
     weigh,
 )
 from .spelling.typos import find_typos
+from .verification.review import Review
 
 # Each gives the candidates of each window that reach a score.
 SOURCES: dict[Task, Callable[[Reading, float], list[list[Candidate]]]] = {
@@ -61,38 +63,67 @@ def find_errors(
     n_threads: int | None = None,
 ) -> Errors:
     """The errors of each text, in text order, for the tasks that have a threshold."""
-    analyses = analyse(texts, detector, thresholds, n_threads)
-    return conclude(texts, analyses, detector, thresholds, profile)
+    return [errors for _, errors in read_texts(texts, detector, thresholds, profile, n_threads)]
 
 
-def analyse(
-    texts: Sequence[str], detector: Detector, thresholds: Thresholds, n_threads: int | None = None
-) -> list[list[Analysis]]:
-    """One pass of the network: the candidates in each stretch of each text.
+def read_texts(
+    texts: Sequence[str],
+    detector: Detector,
+    thresholds: Thresholds,
+    profile: ProfileSetting = "auto",
+    n_threads: int | None = None,
+) -> list[tuple[list[Analysis], list[TextError]]]:
+    """One pass of the network: for each text, the candidates in its stretches, and its errors.
 
-    With a network for both tasks, they don't depend on the thresholds' values.
+    With a network for both tasks, the candidates serve `conclude` under any other settings.
     """
+    results: dict[int, tuple[list[Analysis], list[TextError]]] = {}
+    # Closing it stops the threads at once, as after Ctrl-C.
+    with closing(_analyse(texts, detector, _floors(detector, thresholds), n_threads)) as batches:
+        for done in batches:  # meanwhile, the threads go on with the other texts
+            analyses = [*done.values()]
+            found = conclude([texts[i] for i in done], analyses, detector, thresholds, profile)
+            results.update(zip(done, zip(analyses, found, strict=True), strict=True))
+    return [results[i] for i in range(len(texts))]
+
+
+def _floors(detector: Detector, thresholds: Thresholds) -> dict[Task, float]:
     if detector.profiles:  # a profile is told from both tasks' candidates, whichever is asked for
-        floors = {task: FLOORS[task] for task in detector.tasks}
-    elif len(detector.tasks) > 1:
-        floors = {task: FLOORS[task] for task in thresholds}
-    else:
-        floors = {t: WITHOUT_PROFILES[t] if x is None else x for t, x in thresholds.items()}
-    analyses, windows = [], []
-    for text in texts:
-        _, *ends = stretch_edges(text)
-        analyses.append(own := [Analysis() for _ in ends])
-        windows += [(w, own[bisect_right(ends, w.offsets[0])]) for w in split_windows(text)]
-    groups = list(group_by_length([len(w.text) for w, _ in windows], detector.run.batch_positions))
-    batches = ([windows[i][0] for i in group] for group in groups)
+        return {task: FLOORS[task] for task in detector.tasks}
+    if len(detector.tasks) > 1:
+        return {task: FLOORS[task] for task in thresholds}
+    return {t: WITHOUT_PROFILES[t] if x is None else x for t, x in thresholds.items()}
+
+
+def _analyse(
+    texts: Sequence[str], detector: Detector, floors: Mapping[Task, float], n_threads: int | None
+) -> Generator[dict[int, list[Analysis]]]:
+    """After each batch, the texts that it completed, by their index."""
+    by_text = [split_windows(text) for text in texts]
+    places = [(i, k) for i, windows in enumerate(by_text) for k in range(len(windows))]
+    lengths = [len(by_text[i][k].text) for i, k in places]
+    groups = [
+        [places[j] for j in g] for g in group_by_length(lengths, detector.run.batch_positions)
+    ]
+    batches = ([by_text[i][k] for i, k in group] for group in groups)
     # The workers of `n_process` and `--jobs` have the cores between them.
     is_alone = detector.run.is_single_threaded and not multiprocessing.parent_process()
     n_threads = min(len(groups), (n_threads or _n_cores()) if is_alone else 1)
-    results = chain.from_iterable(_map(partial(_read, detector, floors), batches, n_threads))
-    by_window = dict(zip(chain(*groups), results, strict=True))
-    for i, (window, analysis) in enumerate(windows):
-        analysis.add(window, *by_window[i])
-    return analyses
+    read: list[dict[int, Any]] = [{} for _ in texts]
+
+    def analyses(i: int) -> list[Analysis]:
+        _, *ends = stretch_edges(texts[i])
+        own = [Analysis() for _ in ends]
+        for k, window in enumerate(by_text[i]):
+            own[bisect_right(ends, window.offsets[0])].add(window, *read[i][k])
+        return own
+
+    yield {i: analyses(i) for i, windows in enumerate(by_text) if not windows}
+    results = _map(partial(_read, detector, floors), batches, n_threads)
+    for group, batch in zip(groups, results, strict=True):
+        for (i, k), result in zip(group, batch, strict=True):
+            read[i][k] = result
+        yield {i: analyses(i) for i in {i for i, _ in group} if len(read[i]) == len(by_text[i])}
 
 
 def conclude(
@@ -122,11 +153,19 @@ def _thresholds(
     return dict.fromkeys(PROFILES, WITHOUT_PROFILES[task] if asked is None else asked)
 
 
+def propose(reading: Reading, floors: Mapping[Task, float]) -> Proposals:
+    return {t: weigh(reading, t, SOURCES[t](reading, floor)) for t, floor in floors.items()}
+
+
 def _read(
     detector: Detector, floors: Mapping[Task, float], windows: list[Window]
 ) -> list[tuple[list[float], dict[Task, list[Proposal]]]]:
     reading = detector.read(Batch(windows, detector.vocabulary))
-    proposals = {t: weigh(reading, t, SOURCES[t](reading, floor)) for t, floor in floors.items()}
+    proposals = propose(reading, floors)
+    if detector.verifier:
+        own = {task: proposals[task] for task in detector.verified_profiles}
+        review = Review(reading, detector.verifier, own)
+        proposals |= {task: review.revised(task) for task in own}
     return [
         (expected, {task: own[row] for task, own in proposals.items()})
         for row, expected in enumerate(expected_errors(reading))

@@ -9,8 +9,9 @@ import numpy as np
 from ..text.layout import SENTENCE_END
 from ..text.windows import Window
 from ..types import PROFILES, Profile, Task
+from .calibrator import Features
 from .candidates import Candidate
-from .detector import Reading
+from .detector import Profiles, Reading
 from .features import Option, option_features, options_of
 from .grammar.tags import STARTS, TYPO
 from .probabilities import sigmoid
@@ -46,6 +47,9 @@ class Proposal(NamedTuple):
     verdicts: dict[Profile, Verdict] | None
 
 
+Proposals = dict[Task, list[list[Proposal]]]  # for each window of a batch
+
+
 def expected_errors(reading: Reading) -> list[list[float]]:
     """For each window: its Han characters, and the errors but for typos that it seems to have."""
     batch, tags = reading.batch, sigmoid(reading.logits)
@@ -78,7 +82,8 @@ def weigh(
     """Each window's candidates, with the best of their suggestions under each profile."""
     profiles, verdicts = reading.detector.profiles.get(task), {}  # type: ignore[var-annotated]
     if profiles and (options := options_of(reading, proposed)):
-        for option, own in zip(options, _verdicts(reading, task, options), strict=True):
+        features = option_features(reading, task, options)
+        for option, own in zip(options, verdicts_of(profiles, features, options), strict=True):
             best = verdicts.setdefault(id(option.candidate), own)
             if option.rank:
                 best |= {name: v for name, v in own.items() if v.edit > best[name].edit}
@@ -88,13 +93,13 @@ def weigh(
     ]
 
 
-def _verdicts(
-    reading: Reading, task: Task, options: Sequence[Option]
+def verdicts_of(
+    profiles: Profiles, features: Features, options: Sequence[Option]
 ) -> Iterator[dict[Profile, Verdict]]:
-    features, columns = option_features(reading, task, options), []
+    columns = []
     swaps_particles = np.array([option.swaps_particles for option in options])
     for profile in PROFILES:
-        calibrators = reading.detector.profiles[task][profile]
+        calibrators = profiles[profile]
         edit = calibrators["edit"].logits(features)
         edit = np.where(swaps_particles, calibrators["particle"].logits(features), edit)
         error = calibrators["error"].logits(features) if "error" in calibrators else edit

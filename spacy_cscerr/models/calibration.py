@@ -1,22 +1,27 @@
 """Fit a model's profiles to passages that it wasn't trained on."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from ..detection.batches import Batch, group_by_length
 from ..detection.calibrator import CONTEXT, LOGIT, Calibrator, Features, Sample, fit_calibrator
 from ..detection.detector import Detector
-from ..detection.engine import FLOORS, SOURCES
+from ..detection.engine import FLOORS, SOURCES, propose
 from ..detection.features import Option, option_features, options_of
 from ..detection.grammar.tags import label_of
 from ..detection.statistics import Statistics
+from ..detection.verification.cloze import Verifier
+from ..detection.verification.review import Review
 from ..noise import ErrorGenerator, ErrorTables
-from ..runtime.folders import NGRAMS, read_bundled
+from ..runtime.folders import NGRAMS, VERIFIERS, read_bundled
 from ..runtime.weights import Weights
 from ..text.edits import apply_edits
 from ..text.ngram_counts import NgramCounts
@@ -89,12 +94,29 @@ def with_slips(correct: Sequence[Passage], tables: ErrorTables) -> DevSet:
 
 
 def calibrate(detector: Detector, tasks: Sequence[Task], sets: Iterable[DevSet]) -> Weights:
-    """The detector's weights with profiles for those tasks."""
-    detector = detector.unfitted(tasks)
+    """The detector's weights with profiles for those tasks. Any verifier's would now be stale."""
+    weights, profiles = detector.weights, _fit(detector.unfitted(tasks), tasks, sets)
+    arrays = {name: array for name, array in weights.arrays.items() if name != VERIFIERS}
+    return replace(weights, arrays=arrays, meta=weights.meta | {"profiles": profiles})
+
+
+def calibrate_verifier(detector: Detector, verifier: Verifier, sets: Iterable[DevSet]) -> Weights:
+    """The calibrated detector's weights, with profiles for what that verifier reads."""
+    weights = detector.weights
+    stored = {verifier.sha256: _fit(detector, [*detector.profiles], sets, verifier)}
+    array = np.frombuffer(json.dumps(stored).encode(), np.uint8)
+    return replace(weights, arrays=weights.arrays | {VERIFIERS: array})
+
+
+def _fit(
+    detector: Detector,
+    tasks: Sequence[Task],
+    sets: Iterable[DevSet],
+    verifier: Verifier | None = None,
+) -> dict[Task, Any]:
     wanted = (dev._replace(tasks=[task for task in dev.tasks if task in tasks]) for dev in sets)
-    found = [pair for dev in wanted if dev.tasks for pair in gather(detector, dev)]
-    profiles = {task: fit_profiles(task, [e for of, e in found if of == task]) for task in tasks}
-    return replace(detector.weights, meta=detector.weights.meta | {"profiles": profiles})
+    found = [pair for dev in wanted if dev.tasks for pair in gather(detector, dev, verifier)]
+    return {task: fit_profiles(task, [e for of, e in found if of == task]) for task in tasks}
 
 
 def fit_profiles(task: Task, sets: Sequence[Evidence]) -> dict[Profile, Any]:
@@ -126,21 +148,31 @@ def fit_profiles(task: Task, sets: Sequence[Evidence]) -> dict[Profile, Any]:
     return profiles
 
 
-def gather(detector: Detector, dev: DevSet) -> Iterator[tuple[Task, Evidence]]:
+def gather(
+    detector: Detector, dev: DevSet, verifier: Verifier | None = None
+) -> Iterator[tuple[Task, Evidence]]:
+    """The lattice's options or, with a verifier, those that it reads."""
     windows = [(w, errors_in(w, p.errors)) for p in dev.passages for w in split_windows(p.text)]
     lengths = [len(window.text) for window, _ in windows]
     found: dict[Task, list[tuple[Features, Any]]] = {}
-    for group in group_by_length(lengths, detector.run.batch_positions):
+    floors = {task: FLOORS[task] for task in dev.tasks}
+    groups = list(group_by_length(lengths, detector.run.batch_positions))
+    for group in tqdm(groups, f"Reading {dev.kind} text", leave=False, disable=None):
         reading = detector.read(Batch([windows[i][0] for i in group], detector.vocabulary))
-        for task in dev.tasks:
-            options = options_of(reading, SOURCES[task](reading, FLOORS[task]))
+        if verifier:
+            review = Review(reading, verifier, propose(reading, floors))
+            by_task, features = review.options, review.features
+        else:
+            by_task = {t: options_of(reading, SOURCES[t](reading, x)) for t, x in floors.items()}
+            features = partial(option_features, reading)
+        for task, options in by_task.items():
             if options := [option for option in options if not option.swaps_particles]:
                 truths = [_truth(option, *windows[group[option.row]]) for option in options]
-                found.setdefault(task, []).append((option_features(reading, task, options), truths))
+                found.setdefault(task, []).append((features(task, options), truths))
     n_errors = sum(len(passage.errors) for passage in dev.passages)
     for task, parts in found.items():
-        features, rows = _joined([f for f, _ in parts]), np.concatenate([t for _, t in parts])
-        yield task, Evidence(dev.kind, sum(lengths), n_errors, features, rows)
+        joined, rows = _joined([f for f, _ in parts]), np.concatenate([t for _, t in parts])
+        yield task, Evidence(dev.kind, sum(lengths), n_errors, joined, rows)
 
 
 def _joined(parts: Sequence[Features]) -> Features:

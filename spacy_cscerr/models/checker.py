@@ -23,6 +23,8 @@ class Checker(nn.Module, ABC):
     """Documents in, error records out. Each registered architecture builds one."""
 
     task: Task
+    verifier: str | None = None  # its name, for an architecture that `takes_verifier`
+    takes_verifier = False
     _on_device: Tensor
 
     def __init__(self) -> None:

@@ -1,6 +1,6 @@
 """Derive an int8 ONNX graph from a network's own `forward`, by running it on symbols.
 
-Every quantisation scale is fixed, so a row's result doesn't depend on the rest of its batch.
+Every quantisation scale is fixed or a row's own, so no result depends on the rest of its batch.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +14,8 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 from torch.nn import functional as F
 
-from ..nn.layers import LSTM, Linear
+from ..nn.layers import LSTM, Linear, RowLinear
+from ..nn.masked_lm import Attention, MaskedLM
 from ..nn.taggers import Tagger
 from ..runtime.int8 import N_PINS, initializer
 from ..runtime.weights import SCALE, Graph, Weights
@@ -46,6 +47,7 @@ class Symbol:
 class Builder:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
+        self.rounded: dict[Symbol, tuple[Symbol, ...]] = {}  # layers may share an input
         self._nodes: list[Any] = []
         self._inputs: list[Any] = []
         self._constants: list[TensorProto] = []
@@ -108,7 +110,7 @@ class Builder:
         return min(low, 0.0), max(high, 1e-3)
 
 
-def export_graphs(network: Tagger, weights: Weights) -> Weights:
+def export_graphs(network: Tagger | MaskedLM, weights: Weights) -> Weights:
     """`weights` with a graph for each method that prediction calls. It uses `network` up."""
     graphs = {
         name: _trace(network, name, types, weights) for name, types in network.methods.items()
@@ -129,10 +131,14 @@ def _trace(network: nn.Module, method: str, input_types: str, weights: Weights) 
     for path, module in network.named_modules():
         if isinstance(module, Linear):
             vars(module)["forward"] = partial(_int8_linear, graph, path)
+        elif isinstance(module, RowLinear):
+            vars(module)["forward"] = partial(_int8_row_linear, graph, path)
+        elif isinstance(module, Attention):
+            vars(module)["forward"] = partial(_attention, graph, module.n_heads)
         elif isinstance(module, LSTM):
             vars(module)["forward"] = partial(_int8_lstm, graph, path, module.directions)
         for name in (*module._parameters, *module._buffers):
-            vars(module)[name] = Symbol(graph, f"{path}.{name}", stored=True)
+            vars(module)[name] = Symbol(graph, f"{path}.{name}".lstrip("."), stored=True)
     outputs = getattr(network.eval(), method)(*map(graph.input, input_types.split()))
     return graph.build(outputs if isinstance(outputs, tuple) else [outputs])
 
@@ -145,6 +151,36 @@ def _int8_linear(graph: Builder, layer: str, x: Symbol) -> Symbol:
     bias = graph.stored(f"{layer}.bias", "floats")
     inputs = graph.node("QuantizeLinear", x, step, zero), matrix, step, scale, zero, None, bias
     return graph.node("MatMulIntegerToFloat", *inputs, domain=MICROSOFT)
+
+
+def _int8_row_linear(graph: Builder, layer: str, x: Symbol) -> Symbol:
+    if x not in graph.rounded:
+        low, high = (graph.node(kind, x, [-1]) for kind in ("ReduceMin", "ReduceMax"))
+        step = graph.node("Sub", high, low) * (1 / 255) + 1e-12
+        rounded = graph.node(
+            "QuantizeLinear", graph.node("Div", graph.node("Sub", x, low), step), 1.0
+        )
+        graph.rounded[x] = rounded, step, low
+    rounded, step, low = graph.rounded[x]
+    matrix, scale, sums = (
+        graph.stored(f"{layer}.weight", form) for form in ("int8_transposed", "scale", "row_sums")
+    )
+    y = graph.node("MatMulIntegerToFloat", rounded, matrix, 1.0, scale, domain=MICROSOFT)
+    return y * step + graph.node("Gemm", low, sums, graph.stored(f"{layer}.bias", "floats"))
+
+
+def _attention(graph: Builder, n_heads: int, *inputs: Symbol) -> Symbol:
+    *padded, lengths = inputs
+    return graph.node(
+        "MultiHeadAttention", *padded, None, lengths, domain=MICROSOFT, num_heads=n_heads
+    )
+
+
+def _flatten(graph: Builder, x: Symbol, start: int, end: int = -1) -> Symbol:
+    if end == -1:
+        return graph.node("Reshape", x, [0] * start + [-1])
+    assert not start
+    return graph.node("Flatten", x, axis=end + 1)
 
 
 def _int8_lstm(
@@ -206,13 +242,16 @@ def _layer_norm(graph: Builder, x: Symbol, _: Any, weight: Any, bias: Any, eps: 
 _FUNCTIONS: dict[Callable[..., Any], Callable[..., Symbol]] = {
     F.dropout: lambda graph, x, **_: x,
     F.embedding: _embedding,
+    F.gelu: lambda graph, x: graph.node("Gelu", x, domain=MICROSOFT),
     F.layer_norm: _layer_norm,
     F.linear: _float_linear,
     F.pad: _pad,
     F.relu: lambda graph, x, **_: graph.node("Relu", x),
     torch.cat: lambda graph, parts, dim: graph.node("Concat", *parts, axis=dim),
-    torch.flatten: lambda graph, x, start: graph.node("Reshape", x, [0] * start + [-1]),
+    torch.flatten: _flatten,
+    torch.log_softmax: lambda graph, x, dim: graph.node("LogSoftmax", x, axis=dim),
     torch.sigmoid: lambda graph, x: graph.node("Sigmoid", x),
     torch.sum: lambda graph, x, dim, keepdim: graph.node("ReduceSum", x, [dim], keepdims=keepdim),
+    torch.take: lambda graph, x, indices: graph.node("Gather", x, indices),
     torch.unsqueeze: lambda graph, x, dim: graph.node("Unsqueeze", x, [dim]),
 }

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import torch
 from torch import Tensor
 
 from ..detection.detector import Detector
-from ..detection.engine import analyse, conclude
+from ..detection.engine import conclude, read_texts
+from ..detection.findings import Analysis
 from ..errors import ModelError
 from ..nn.adversary import adversarial_loss
 from ..nn.encoder import Sizes
@@ -22,7 +23,8 @@ from ..runtime.weights import Weights
 from ..training.losses import Objective
 from ..training.stepper import autocast, start_training
 from ..training.targets import encode_rows
-from ..types import Errors, Gold, ProfileSetting, Task
+from ..types import SPELLING, Errors, Gold, ProfileSetting, Task, TextError
+from ..verifiers.store import load_verifier
 from .checker import Checker, GetGold
 from .networks import build_network, completed, with_graphs, with_trained
 from .torch_runner import TorchRunner
@@ -38,12 +40,22 @@ _detectors: WeakValueDictionary[int, Detector] = WeakValueDictionary()  # by the
 _last_pass = threading.local()  # what it found, for the component of the other task
 
 
+class _Result(NamedTuple):
+    """A document's candidates, and both tasks' errors under the first component's settings."""
+
+    analyses: list[Analysis]
+    errors: list[TextError]
+    settings: tuple[float | None, ProfileSetting]
+
+
 class LatticeChecker(Checker):
     """The bundled network, unless given other weights.
 
     Prediction on a CPU needs only the arrays, so the PyTorch network is built when training or a
     GPU first calls for it.
     """
+
+    takes_verifier = True
 
     def __init__(self, task: Task, **sizes: int) -> None:
         super().__init__()
@@ -111,23 +123,31 @@ class LatticeChecker(Checker):
     def find_errors(
         self, docs: Sequence[Doc], threshold: float | None, profile: ProfileSetting
     ) -> Errors:
-        detector, texts = self.detector, [doc.text for doc in docs]
-        waiting: Any
-        key, task, waiting = getattr(_last_pass, "left", (None, None, {}))
-        if key != (detector.weights.checksum, self.device) or task == self.task:
-            waiting = {}
-        analyses = [waiting.pop(doc, None) for doc in docs]
-        if unread := [i for i, analysis in enumerate(analyses) if analysis is None]:
-            thresholds, n_threads = (
-                dict.fromkeys(detector.tasks, threshold),
-                torch.get_num_threads(),
-            )
-            read = analyse([texts[i] for i in unread], detector, thresholds, n_threads)
-            waiting = WeakKeyDictionary()
-            for i, analysis in zip(unread, read, strict=True):
-                analyses[i] = waiting[docs[i]] = analysis
-            _last_pass.left = (detector.weights.checksum, self.device), self.task, waiting
-        return conclude(texts, analyses, detector, {self.task: threshold}, profile)
+        detector, waiting = self.detector, WeakKeyDictionary["Doc", _Result]()
+        if self.verifier:
+            gpu = None if self.device.type == "cpu" else self.device
+            detector = detector.with_verifier(load_verifier(self.verifier, gpu))
+        key = detector.weights.checksum, self.device, detector.verifier
+        settings = threshold, profile
+        left: Any
+        left_key, task, left = getattr(_last_pass, "left", (None, None, {}))
+        is_shared = left_key == key and task != self.task
+        results = {i: left.pop(doc) for i, doc in enumerate(docs) if is_shared and doc in left}
+        if unread := [i for i in range(len(docs)) if i not in results]:
+            texts, both = [docs[i].text for i in unread], dict.fromkeys(detector.tasks, threshold)
+            read = read_texts(texts, detector, both, profile, torch.get_num_threads())
+            for i, (analyses, errors) in zip(unread, read, strict=True):
+                results[i] = waiting[docs[i]] = _Result(analyses, errors, settings)
+            _last_pass.left = key, self.task, waiting
+        found = {
+            i: [e for e in result.errors if (e.label == SPELLING) == (self.task == "spelling")]
+            for i, result in results.items()
+        }
+        if others := [i for i, result in results.items() if result.settings != settings]:
+            texts, stretches = [docs[i].text for i in others], [results[i].analyses for i in others]
+            again = conclude(texts, stretches, detector, {self.task: threshold}, profile)
+            found.update(zip(others, again, strict=True))
+        return [found[i] for i in range(len(docs))]
 
     def loss(self, docs: Sequence[Doc], gold: Sequence[Gold], dropout: float) -> Tensor:
         start_training(network := self.network, dropout)

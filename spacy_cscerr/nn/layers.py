@@ -32,6 +32,10 @@ class Linear(nn.Linear, Ranged):
         return super().forward(x)
 
 
+class RowLinear(nn.Linear):
+    """Is rounded with a scale for each row of its input, for networks that we don't train."""
+
+
 class LSTM(Ranged):
     """One LSTM layer over padded rows, with one reader for each of `directions`."""
 

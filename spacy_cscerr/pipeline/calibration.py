@@ -7,8 +7,10 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..corpus.plain_text import stream_passages
-from ..models.calibration import DevSet, calibrate, with_counts, with_statistics
+from ..detection.detector import Detector
+from ..models.calibration import DevSet, calibrate, calibrate_verifier, with_counts, with_statistics
 from ..noise import ErrorTables
+from ..verifiers.store import load_verifier
 from .assembly import lattice_checkers
 
 
@@ -25,10 +27,15 @@ def calibrate_pipeline(
     sets: Sequence[DevSet],
     tables: ErrorTables,
     text: Path | None,
+    verifier: str | None = None,
 ) -> None:
+    """With a `verifier`, for that too."""
+    masked = load_verifier(verifier) if verifier else None  # before the long work, as it may fail
     count_text(nlp, text)
     for first, *others in lattice_checkers(nlp):
         first.set_weights(with_statistics(first.export(), tables))
         weights = calibrate(first.detector, [checker.task for checker in (first, *others)], sets)
+        if masked:
+            weights = calibrate_verifier(Detector(weights, first.detector.run), masked, sets)
         for checker in (first, *others):
             checker.set_weights(weights)

@@ -1,4 +1,4 @@
-"""A network's folder: its frozen tables, statistics, n-grams and the rest, in a file each."""
+"""A network's folder: a file each for its frozen tables, what calibration adds, and the rest."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from ..text.vocab import Vocabulary
 from .weights import Weights
 
 BUNDLED = Path(__file__).parent.parent / "weights"
-STATISTICS, NGRAMS = "statistics", "ngrams"
+STATISTICS, NGRAMS, VERIFIERS = _OWN_FILES = "statistics", "ngrams", "verifiers"
 
 
 def is_table(name: str) -> bool:
@@ -38,11 +38,11 @@ def write_folder(folder: Path, weights: Weights) -> None:
     parts: dict[str, Weights] = {"network": replace(weights, arrays={})}
     for name, array in weights.arrays.items():
         part = name.partition(".")[0]
-        if part not in (STATISTICS, NGRAMS):
+        if part not in _OWN_FILES:
             part = "tables" if is_table(name) else "network"
         parts.setdefault(part, Weights({})).arrays[name] = array
     folder.mkdir(parents=True, exist_ok=True)
-    for part in {STATISTICS, NGRAMS} - parts.keys():
+    for part in {*_OWN_FILES} - parts.keys():
         (folder / f"{part}.safetensors").unlink(missing_ok=True)
     for part, own in parts.items():
         own.to_disk(folder / f"{part}.safetensors")

@@ -99,6 +99,9 @@ _LAYOUTS: dict[str, Callable[[Weights, str], NDArray[Any]]] = {
     "int8_transposed": lambda weights, name: weights.int8(name)[0].T,
     "scale": lambda weights, name: weights.int8(name)[1],
     "scale_column": lambda weights, name: weights.int8(name)[1][:, None],
+    "row_sums": lambda weights, name: np.multiply(
+        (pair := weights.int8(name))[0].sum(axis=1, dtype=np.float32), pair[1]
+    )[None],
     "lstm_matrix": _lstm_matrix,
     "lstm_scale": lambda weights, name: _pinned_gates(weights.int8(name)[1], 1)[None],
     "lstm_bias": _lstm_bias,

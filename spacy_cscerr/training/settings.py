@@ -1,5 +1,6 @@
 """The config of a run: its data, and its stages."""
 
+import configparser
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -90,5 +91,5 @@ def read_config(path: Path, overrides: Mapping[str, Any]) -> Run:
         return Run(stages, **config["run"])
     except KeyError as error:
         raise InputError(f"{path} lacks {error}; compare it with configs/pretrain.cfg.") from error
-    except (ConfigValidationError, TypeError, ValueError) as error:
+    except (configparser.Error, ConfigValidationError, TypeError, ValueError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from error

@@ -176,3 +176,8 @@ def test_the_projects_configs_are_well_formed(name, goal, needed):
     assert sources
     for noise in {json.dumps(source.noise or {}) for source in sources}:
         ErrorGenerator(**json.loads(noise))
+
+
+def test_a_config_that_repeats_a_section_is_refused(write):
+    with pytest.raises(InputError, match="'run' already exists"):
+        read_config(write("a.cfg", "[run]\n[run]\n"), {})

@@ -1,0 +1,1 @@
+"""A masked language model's second opinion on the lattice's candidates."""
