@@ -10,13 +10,15 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import InputError
 from ..text.decode import Reading
 from ..types import TextError
-from .prose import Prose
+from .places import Landmark, Place
+from .prose import Comment, Prose
 
 STANDARD_INPUT = Path("-")
 MEGABYTE = 1_000_000
@@ -39,8 +41,10 @@ class Section:
         first_byte: Where `stored` starts in the file.
         record_line: A record's line in the file.
         id: A shared task's name for it.
-        unread: The kinds of part, such as "headers", that hold Chinese text and aren't in `prose`.
+        unread: The kinds of part, such as "charts", that hold Chinese text and aren't in `prose`.
         n_unchecked: How many sentences of `prose` are in each other language.
+        comments: Those of a text format, in order. One inside a code sample isn't one.
+        landmarks: Where each page, cell, note, header or footer starts, in order.
     """
 
     document: Document
@@ -53,6 +57,8 @@ class Section:
     errors: list[TextError] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     n_unchecked: Counter[str] = field(default_factory=Counter)
+    comments: list[Comment] = field(default_factory=list)
+    landmarks: list[Landmark] = field(default_factory=list)
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -64,6 +70,11 @@ class Section:
             return self.record_line, offset + 1
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
+
+    def place(self, offset: int) -> Place | None:
+        """The page, cell, note, header or footer, where a line's number wouldn't tell."""
+        i = bisect_right(self.landmarks, offset, key=attrgetter("offset"))
+        return self.landmarks[i - 1].place if i else None
 
     def as_stored(self, edits: list[TextError]) -> tuple[str, list[TextError]]:
         """The text as the file spells it, and `edits` as they apply to that."""
@@ -77,6 +88,7 @@ class Document(ABC):
         reading: How its bytes were decoded; None where they can't be edited in place.
         digest: Of the bytes read, to notice a later change.
         why_not_fixed: Set where its name, or the way that it was found, forbids rewriting it.
+        is_named: Whether the user named it, and not only its folder.
     """
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
@@ -85,6 +97,7 @@ class Document(ABC):
         self.reading: Reading | None = None
         self.digest = hashlib.sha256()
         self.why_not_fixed = ""
+        self.is_named = True
 
     @abstractmethod
     def sections(self) -> Iterator[Section | InputError]:

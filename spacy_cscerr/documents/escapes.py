@@ -39,6 +39,11 @@ def json_edits(
     ]
 
 
+def escaped(text: str) -> str:
+    """Part of a JSON file, in ASCII."""
+    return re.sub(r"[^\x00-\x7f]+", lambda run: json.dumps(run[0])[1:-1], text)
+
+
 class EscapedJson(Section):
     """A whole file, read as if its characters had been written out."""
 
@@ -65,3 +70,14 @@ class EscapedJson(Section):
 
     def as_stored(self, edits: list[TextError]) -> tuple[str, list[TextError]]:
         return self._stored, json_edits(edits, self._stored_offset, is_escaped=True)
+
+
+class EscapedNotebook(EscapedJson):
+    """Its reader knows JSON's other escapes, so those in a suggestion are the file's own."""
+
+    def as_stored(self, edits: list[TextError]) -> tuple[str, list[TextError]]:
+        stored, moved = super().as_stored(edits)
+        return stored, [
+            replace(edit, suggestions=[escaped(original.suggestions[0])])
+            for edit, original in zip(moved, edits, strict=True)
+        ]

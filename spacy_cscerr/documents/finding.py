@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from ..errors import InputError
 from .document import STANDARD_INPUT, Document, Section
-from .file_types import NEEDS_CONVERTING, SUFFIXES, FileType
+from .file_types import NEEDS_CONVERTING, PICTURES, SUFFIXES, WORD_PROCESSORS, FileType
 from .folders import is_excluded, walk
 from .json_lines import JsonLinesDocument
 from .shared_task import SharedTaskDocument
-from .text import TextDocument, prose_finder
+from .text import NotebookDocument, TextDocument, prose_finder
 
 
 class Unusable(Document):
@@ -66,9 +66,11 @@ def find_documents(
             if is_named or verdict == "edited":
                 found.unread.append(f"{path} (a report)")
         elif not is_named and not _is_readable(path):
-            found.unread.append(str(path))
+            advice = " (save as docx)" if path.suffix.lower() in WORD_PROCESSORS else ""
+            found.unread.append(f"{path}{advice}")
         else:
             found.documents.append(document := _open(path, kind, encoding, field))
+            document.is_named = is_named
             if is_link:
                 document.why_not_fixed = f"it is a link to {real}; name that file to fix it"
             elif not (kind or field or path == STANDARD_INPUT):
@@ -111,16 +113,28 @@ def _is_readable(path: Path) -> bool:
 
 def _open(path: Path, kind: FileType | None, encoding: str | None, field: str | None) -> Document:
     match kind:
-        case "markdown" | "subtitles":
+        case "markdown" | "mdx" | "html" | "rst" | "po" | "subtitles":
             return TextDocument(path, encoding, prose_finder(kind))
+        case "notebook":
+            return NotebookDocument(path, encoding)
         case "docx":
-            from .word import WordDocument
+            from .office.word.reader import WordDocument
 
             return WordDocument(path)
+        case "odt":
+            from .office.odt import OdtDocument
+
+            return OdtDocument(path)
+        case "pdf":
+            from .pdf.reader import PdfDocument
+
+            return PdfDocument(path)
         case "task":
             return SharedTaskDocument(path, encoding)
         case None if path.suffix.lower() in NEEDS_CONVERTING:
             return Unusable(path, f"can't read {path.suffix} files; save it as .docx or plain text")
+        case None if path.suffix.lower() in PICTURES:
+            return Unusable(path, "a picture; run text recognition (OCR) on it first")
     if kind == "jsonl" or (kind is None and field):
         return JsonLinesDocument(path, encoding, field or "text")
     return TextDocument(path, encoding)

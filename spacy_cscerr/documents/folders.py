@@ -11,28 +11,33 @@ from pathlib import Path
 from .document import MEGABYTE
 from .escapes import ESCAPED_CHINESE
 from .file_types import COMPRESSED, NEEDS_CONVERTING, OTHER_MARKUP, PICTURES, SUFFIXES
+from .gitignore import GitIgnore
 
 COMMENTED_SUFFIX = ".commented.docx"
 # Hidden files, Word's lock files, our own copies, and other people's code.
 SKIPPED_NAMES = (".*", "~$*", f"*{COMMENTED_SUFFIX}", "node_modules", "site-packages")
 _CHINESE = re.compile(f"{ESCAPED_CHINESE.pattern}|[\u4e00-\u9fff]{{3}}")
 _NO_ESSAY = re.compile(r"licen[cs]e|copying|notice|authors|[a-z]+file$|logo|icon|banner", re.I)
+_PAGES = (".md", ".markdown", ".mdx", ".html", ".htm", ".xhtml", ".rst", ".po", ".ipynb")
 _DOCUMENT_MARKS = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
     """Its documents, the links to folders that aren't followed, and what couldn't be listed."""
 
-    def wanted(parent: str, names: list[str]) -> list[Path]:
+    ignored = GitIgnore(folder)
+
+    def wanted(parent: str, names: list[str], *, are_folders: bool = False) -> list[Path]:
         names = [name for name in names if not any(fnmatch(name, s) for s in SKIPPED_NAMES)]
         paths = (Path(parent, name) for name in sorted(names))
-        return [path for path in paths if not is_excluded(path, exclude)]
+        kept = (path for path in paths if not is_excluded(path, exclude))
+        return [path for path in kept if not ignored.matches(path, is_folder=are_folders)]
 
     errors: list[OSError] = []
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         found += filter(_is_document, wanted(parent, names))
-        inner, folders[:] = wanted(parent, folders), []
+        inner, folders[:] = wanted(parent, folders, are_folders=True), []
         for path in inner:
             # Pages and TextEdit may save a document as a folder.
             if os.path.islink(path) or path.suffix.lower() in (".pages", ".rtfd"):  # noqa: PTH114
@@ -41,8 +46,10 @@ def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
                 folders.append(path.name)
     # Among essays a picture may be a scan of one. Among pages of markup it is an illustration.
     suffixes = [path.suffix.lower() for path in found]
-    n_pages = sum(suffix in (".md", ".markdown", *OTHER_MARKUP) for suffix in suffixes)
-    n_essays = sum(suffix in (".txt", ".docx", *NEEDS_CONVERTING) for suffix in suffixes)
+    n_pages = sum(suffix in (*_PAGES, *OTHER_MARKUP) for suffix in suffixes)
+    n_essays = sum(
+        suffix in (".txt", ".docx", ".odt", ".pdf", *NEEDS_CONVERTING) for suffix in suffixes
+    )
     has_scans = n_essays > n_pages or not n_pages
     yield from (path for path in found if has_scans or path.suffix.lower() not in PICTURES)
     yield from errors

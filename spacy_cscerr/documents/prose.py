@@ -1,14 +1,27 @@
 """What the components read of a document, and the way back to the document's offsets."""
 
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
+from unicodedata import east_asian_width
 
+from ..text.edits import trim_edit
 from ..text.layout import keep_skipped
 from ..text.stretches import stretch_edges
 from ..types import MISSING, TextError
 
 STAND_IN = "X"  # for code or a picture: dropping it would leave a word missing
+MARKUP_SIGNS = string.punctuation + "\t\r\n"
+
+
+class Comment(NamedTuple):
+    """A comment of the format: its range in the source with its marks, and what it says."""
+
+    start_char: int
+    end_char: int
+    text: str
 
 
 @dataclass(slots=True)
@@ -22,6 +35,8 @@ class Prose:
         stand_ins: The positions in `text` that aren't the writer's words.
         is_read_only: Whether a change could break something else, such as the links to a heading.
         read_only_offsets: The source's characters of which that is true, where it isn't of all.
+        reserved: The characters that a fix may not write, since they could be taken for markup.
+        has_fixed_width: Whether it stands in a table whose columns must stay aligned.
     """
 
     text: str
@@ -30,13 +45,16 @@ class Prose:
     stand_ins: frozenset[int] = frozenset()
     is_read_only: bool = False
     read_only_offsets: frozenset[int] = frozenset()
+    reserved: str = ""
+    has_fixed_width: bool = False
 
     def locate(self, error: TextError, source: str) -> TextError | None:
         """An error in `text` as one in `source`, unless it is only an effect of the format."""
         start, end = error.start_char, error.end_char
         reach = start == end  # an insertion touches both its neighbours
         touched = self.offsets[max(0, start - reach) : end + reach]
-        if self.is_read_only or not self.read_only_offsets.isdisjoint(touched):
+        is_locked = self.is_read_only or not self.read_only_offsets.isdisjoint(touched)
+        if is_locked or not all(self._fits(start, end, new) for new in error.suggestions[:1]):
             error = replace(error, confident=False)
         if not self.stand_ins.isdisjoint(range(start, end)):
             return None
@@ -61,11 +79,22 @@ class Prose:
             confident=error.confident and is_safe,
         )
 
+    def _fits(self, start: int, end: int, suggestion: str) -> bool:
+        old = self.text[start:end]
+        if self.has_fixed_width and _width(old) != _width(suggestion):
+            return False
+        return set(trim_edit(start, old, suggestion)[2]).isdisjoint(self.reserved)
+
     def _spares_markup(self, start: int, end: int, suggestion: str) -> bool:
         if not all(map(self._follows, range(start + 1, end))):
             return len(suggestion) == end - start
-        # Deleting all of **this** would leave its bare stars.
-        return bool(suggestion) or self._follows(start) or self._follows(end)
+        if suggestion or (self._follows(start) and self._follows(end)):
+            return True
+        if not (self._follows(start) or self._follows(end)):
+            return False  # deleting all of **this** would leave its bare stars
+        # A sign or a space can change its meaning at the start of a line, or beside markup.
+        exposed = self.text[start - 1] if self._follows(start) else self.text[end]
+        return not (self.reserved and (exposed.isspace() or exposed in MARKUP_SIGNS))
 
     def _follows(self, position: int) -> bool:
         """Whether the source has nothing between this character and the one before."""
@@ -78,6 +107,13 @@ class Prose:
             stand_ins = frozenset(i - start for i in self.stand_ins if start <= i < end)
             text, offsets = self.text[start:end], self.offsets[start:end]
             yield replace(self, text=text, offsets=offsets, stand_ins=stand_ins)
+
+
+Part = Prose | Comment | str  # what a reader finds; a string names something that isn't read
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(char) in "WF") for char in text)
 
 
 def whole(text: str) -> Prose:

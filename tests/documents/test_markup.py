@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_cscerr.documents.markdown import find_markdown_prose
+from spacy_cscerr.documents.markdown.reader import find_markdown_prose
 from spacy_cscerr.documents.prose import whole
 from spacy_cscerr.text.stretches import MAX_STRETCH
 from spacy_cscerr.types import TextError

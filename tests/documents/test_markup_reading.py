@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_cscerr.documents.markdown import find_markdown_prose
-from spacy_cscerr.documents.subtitles import find_subtitle_prose
+from spacy_cscerr.documents.markdown.reader import find_markdown_prose
+from spacy_cscerr.documents.markup.subtitles import find_subtitle_prose
 
 any_newline = pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 

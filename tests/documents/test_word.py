@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_cscerr.documents import word_package
-from spacy_cscerr.documents.word import WordDocument
-from spacy_cscerr.documents.word_comments import add_comments
-from spacy_cscerr.documents.word_package import WordPackage
-from spacy_cscerr.documents.word_text import read_lines
+from spacy_cscerr.documents.office.word.reader import WordDocument
+from spacy_cscerr.documents.office.word.comments import add_comments
+from spacy_cscerr.documents.office.word.package import WordPackage
+from spacy_cscerr.documents.office.word.text import read_lines
 from spacy_cscerr.errors import InputError
 
 PARAGRAPH = """<w:p>

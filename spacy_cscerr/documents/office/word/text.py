@@ -5,21 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .word_package import Element, WordPackage
-from .word_styles import HIDDEN, Styles, child
+from ...places import Place
+from ..archive import Element
+from ..paragraphs import LINE_BREAK, OBJECT
+from .package import WordPackage
+from .styles import HIDDEN, Styles, child
 
-OBJECT = "\ufffc"
-# A break inside a paragraph isn't a line feed, so that lines keep counting paragraphs.
 _CHARACTERS = {
     "tab": "\t",
     "ptab": "\t",
-    "br": "\u2028",
-    "cr": "\u2028",
+    "br": LINE_BREAK,
+    "cr": LINE_BREAK,
     "noBreakHyphen": "-",
     "sym": OBJECT,
     "object": OBJECT,
 }
-_RUN_CONTENT = ("t", "fldChar", "instrText", "ruby", "txbxContent", *_CHARACTERS)
+_NOTE_MARKS = ("footnoteReference", "endnoteReference")
+_RUN_CONTENT = ("t", "fldChar", "instrText", "ruby", "txbxContent", *_NOTE_MARKS, *_CHARACTERS)
 # Tracked removals, pinyin above characters, and properties.
 _SKIPPED = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr"}
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
@@ -38,11 +40,18 @@ class Piece(NamedTuple):
 
 @dataclass(slots=True)
 class Line:
-    """A paragraph, or several whose marks are deleted or hidden."""
+    """A paragraph, or several whose marks are deleted or hidden.
+
+    Attributes:
+        place: None in the body.
+        reference: For a note, its mark in the body.
+    """
 
     is_in_cell: bool
     pieces: list[Piece] = field(default_factory=list)
     text_boxes: list[Element] = field(default_factory=list)
+    place: Place | None = None
+    reference: Element | None = None
 
     @property
     def text(self) -> str:
@@ -55,20 +64,16 @@ class _Field:
     instruction: list[str] = field(default_factory=list)
 
 
-def read_lines(package: WordPackage) -> Iterator[Line]:
-    """Those of the body, its tables and its text boxes, in order."""
-    return _Reader(package).story(package.document)
-
-
-class _Reader:
+class LineReader:
     def __init__(self, package: WordPackage) -> None:
         self._w, self._styles = package.w, Styles(package)
+        self.note_marks: list[Element] = []  # those that have been passed, and are shown
         # The open fields, innermost last. None for one whose result is being read.
         self._fields: list[_Field | None] = []
         self._n_instructions = 0
 
     def story(self, parent: Element, table: frozenset[str] = frozenset()) -> Iterator[Line]:
-        """The lines of the body, a cell or a text box. `table` has its table style's effects."""
+        """The lines of the body, a note or a cell. `table` has its table style's effects."""
         w, is_in_cell = self._w, parent.tag == self._w + "tc"
         line = Line(is_in_cell)
         for name, block in self._find(parent, ("p", "tbl")):
@@ -125,6 +130,8 @@ class _Reader:
                         open_field.instruction.append(element.text or "")
                 elif name == "txbxContent" and HIDDEN not in effects:
                     line.text_boxes.append(element)
+                elif name in _NOTE_MARKS and not effects:
+                    self.note_marks.append(element)
                 elif name == "ruby" and not effects:
                     self._add_runs(element, around, line)
                 elif name == "t" and element.text:

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ..text.script import HAN
-from .markup import SENTENCE
+from ...text.script import HAN
+from ..markup.builder import SENTENCE
+from .jsx import JsxScanner
 
 _LIQUID = "highlight|codeblock|code|raw|verbatim|comment|mermaid|plantuml|katex|mathjax|math|latex"
 _HUGO = "highlight|code|codeblock|mermaid|katex|math|goat|echarts|chart"
@@ -37,6 +38,7 @@ _CLOSERS = {
 # A formula that runs into a heading or a paragraph of prose was never closed.
 _PAST_FORMULA = r"|\n[ \t>]*\n(?P<unclosed>#+ |[^\n\\$]*[。！？])"
 _COMMENT_OPENERS = ("<!--", "{/*", "comment")
+_JSX_COMMENT = re.compile(r"\{\s*(?:/\*((?:(?!\*/).)*)\*/|//([^\n]*+))\s*\}", re.DOTALL)
 _CODE_SIGN = re.compile(r"""[#=;{}<>$"'\\|]|//|/\*|--|%%|\w\(|\w:\s""", re.ASCII)
 _CODE_SPAN_OR_TARGET = re.compile(r"`[^`]*`|\]\([^()]*\)")
 _STARTS_IN_CHINESE = re.compile(rf"[\W\d_]*{HAN.pattern}")
@@ -68,6 +70,8 @@ class Verbatim(NamedTuple):
         """The name of this kind of part, if it holds prose."""
         if self.is_comment:
             return ["comments"] if SENTENCE.search(text[self.body]) else []
+        if self.name == "{":
+            return ["JavaScript expressions"] if SENTENCE.search(text[self.body]) else []
         is_raw = self.name in ("raw", "verbatim")
         lines = text[self.body].split("\n") if is_raw else []
         return ["raw template blocks"] if any(map(reads_as_prose, lines)) else []
@@ -76,13 +80,21 @@ class Verbatim(NamedTuple):
 class VerbatimFinder:
     """Remembers each search for a closing mark, so that unclosed openers take linear time."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_mdx: bool = False) -> None:
         self._text = text
+        self.jsx = JsxScanner(text) if is_mdx else None
         self._searches: dict[str, tuple[int, re.Match[str] | None]] = {}
 
     def at(self, start: int, limit: int) -> Verbatim | None:
         """The stretch that opens at `start`, if it closes by `limit`."""
-        if not (opener := _OPENER.match(self._text, start, limit)):
+        opener = _OPENER.match(self._text, start, limit)
+        if self.jsx and (not opener or opener[0] == "{/*"):
+            if not (end := self.jsx.expression_end(start, limit)):
+                return None
+            if comment := _JSX_COMMENT.fullmatch(self._text, start, end):
+                return Verbatim("{/*", slice(*comment.span(comment.lastindex or 0)), end)
+            return Verbatim("{", slice(start + 1, end - 1), end)
+        if not opener:
             return None
         name = opener[opener.lastgroup or 0].lower()
         pattern = _CLOSERS[opener.lastgroup or name].replace("NAME", re.escape(name))

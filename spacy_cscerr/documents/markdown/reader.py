@@ -1,4 +1,4 @@
-"""The prose of a Markdown file, without code, link targets, formulas, tags or front matter."""
+"""The prose of a Markdown file, without code, link targets, formulas or tags."""
 
 import re
 from collections.abc import Iterator
@@ -6,26 +6,30 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from ..text.script import HAN
-from .document import line_starts
+from ...text.script import HAN
+from ..document import line_starts
+from ..markup.builder import MarkupBuilder
+from ..prose import Comment, Part
+from .blocks import parse_blocks
 from .front_matter import find_front_matter
-from .markdown_blocks import parse_blocks
-from .markdown_inline import InlineText, Role
-from .markup import MarkupBuilder
-from .prose import Prose
+from .inline import InlineText, Role
+from .titles import find_titles
 
 _UNCHANGED = re.compile(r"[^\s|](?:[^\n|]*[^\s|])?|\|")  # the block parser edits only between
 _EXPLICIT_ID = re.compile(r"\{(?::|/\*)? ?(?:\.\S+ )*#[^{}]+\}\s*$")
 
 
-def find_markdown_prose(source: str) -> Iterator[Prose | str]:
+def find_mdx_prose(source: str) -> Iterator[Part]:
+    return find_markdown_prose(source, is_mdx=True)
+
+
+def find_markdown_prose(source: str, *, is_mdx: bool = False) -> Iterator[Part]:
     source = source.replace("\0", "\ufffd")  # as the parser does
     front, body = find_front_matter(source), source
-    if front.hides_prose(source):
-        yield "front matter"
-    if not front.is_doubtful:
+    if front.end and not front.is_doubtful:
+        yield from find_titles(source, front)
         body = re.sub(r"[^\r\n]", " ", source[: front.end]) + source[front.end :]
-    starts, env = [*line_starts(source), len(source)], dict[str, Any]()
+    starts, env = [*line_starts(source), len(source)], dict[str, Any](is_mdx=is_mdx)
     opener, cursor, row_end = Token("", "", 0), 0, 0
     for token in parse_blocks(body, env):
         if token.type == "unread":
@@ -70,8 +74,11 @@ def _find_offsets(
 
 def _block_prose(
     source: str, text: InlineText, offsets: dict[int, int], *, is_fragment: bool, is_read_only: bool
-) -> Iterator[Prose | str]:
+) -> Iterator[Part]:
     yield from text.unread
+    for start, end, said in text.comments:
+        if start in offsets and end - 1 in offsets:
+            yield Comment(offsets[start], offsets[end - 1] + 1, said)
     builder, offset = MarkupBuilder(source), -1
     for position, role in enumerate(text.roles):
         is_gap = position not in offsets  # spacing

@@ -15,10 +15,11 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 
-from ..text.layout import is_latin
-from ..text.script import HAN
-from .markdown_verbatim import VerbatimFinder
-from .markup import SENTENCE
+from ...text.layout import is_latin
+from ...text.script import HAN
+from ..markup.builder import SENTENCE
+from ..prose import Comment
+from .verbatim import VerbatimFinder
 
 InlineRule = Callable[[StateInline, bool], bool]
 
@@ -57,6 +58,7 @@ _ADDRESS_TAIL = re.compile(
     rf"(?:(?!\*\*[^/])[!#-'*-;=?-Z\\^_a-~]|(?<=[/\\=?#&._:%+*~-]){HAN.pattern}+)*"
     r"(?<![*_~\\])"
 )
+_UNSEEN_EXPRESSION = re.compile(r"""#.*|["'] ?["']""")  # a heading's id, or a space
 _OBJECT_RULES = {"backticks", "autolink", "image"}
 _EMPHASIS_RULES = {"emphasis", "strikethrough"}
 
@@ -72,10 +74,11 @@ class Role(Enum):
 
 
 class InlineText:
-    """The `roles` of a block's characters, and the kinds of prose in it that stay `unread`."""
+    """The `roles` of a block's characters, its `comments`, and the kinds of prose left `unread`."""
 
     def __init__(self, content: str, env: dict[str, Any]) -> None:
-        self.content, self.verbatim = content, VerbatimFinder(content)
+        self.content, self.comments = content, list[Comment]()
+        self.verbatim = VerbatimFinder(content, is_mdx=env["is_mdx"])
         self.roles, self.unread = [Role.TEXT] * len(content), list[str]()
         self._open_tags: dict[str, re.Match[str]] = {}
         self._in_address = {
@@ -113,6 +116,9 @@ class InlineText:
             self.note_unread("link titles", str(opener.attrs.get("title", "")))
         elif rule == "tag" and (tag := _TAG.match(content, start, end)):
             self._tag(tag)
+        elif rule == "jsx_tag":
+            self.mark(start, end, Role.BREAK)
+            self._note_attributes(content[start:end])
         elif rule == "verbatim":
             self._verbatim(start, end)
         elif rule == "object" and (found := _OBJECT.match(content, start, end)):
@@ -156,7 +162,7 @@ class InlineText:
         is_block = name in _BLOCK_TAGS
         role = Role.BREAK if is_block else Role.OBJECT if name == "img" else self._edge(tag.start())
         self.mark(*tag.span(), role)
-        self.note_unread("HTML attributes", " ".join(_SHOWN_ATTRIBUTE.findall(tag[0])))
+        self._note_attributes(tag[0])
         if not tag[0].startswith("</"):
             self._open_tags[name] = tag
         elif opener := self._open_tags.pop(name, None):
@@ -165,11 +171,16 @@ class InlineText:
             if is_heading or (name == "a" and href and _repeats(self.content[start:end], href[1])):
                 self.protect(start, end)
 
+    def _note_attributes(self, tag: str) -> None:
+        self.note_unread("HTML attributes", " ".join(_SHOWN_ATTRIBUTE.findall(tag)))
+
     def _verbatim(self, start: int, end: int) -> None:
         if not (found := self.verbatim.at(start, end)):
             return
         self.unread += found.unread(self.content)
         body = self.content[found.body]
+        if found.is_comment:
+            self.comments.append(Comment(start, end, body.strip()))
         if found.name[0] == "\\" and HAN.search(body) and not _MATH_SIGN.search(body):
             # Brackets that were escaped, more likely than a formula.
             self.mark(start, found.body.start - 1, Role.MARKUP)
@@ -177,6 +188,7 @@ class InlineText:
             self.protect(start, end)
         else:
             is_unseen = found.is_comment or found.name in ("rt", "rp", "script", "style")
+            is_unseen |= found.name == "{" and bool(_UNSEEN_EXPRESSION.fullmatch(body))
             self.mark(start, end, Role.MARKUP if is_unseen else Role.OBJECT)
 
 
@@ -206,6 +218,15 @@ def _verbatim(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
+def _jsx_tag(state: StateInline, silent: bool) -> bool:
+    """One whose properties hold more code than `_TAG` allows for."""
+    text = state.env["text"]
+    jsx = state.src is text.content and text.verbatim.jsx
+    if end := jsx and jsx.tag_end(state.pos, state.posMax):
+        state.pos = end
+    return bool(end)
+
+
 def _skip(pattern: re.Pattern[str], state: StateInline, silent: bool) -> bool:
     if found := pattern.match(state.src, state.pos, state.posMax):
         state.pos = found.end()
@@ -229,6 +250,7 @@ def _parser() -> MarkdownIt:
     ruler.after("verbatim", "dollars", _formula)
     ruler.after("verbatim", "object", partial(_skip, _OBJECT))
     ruler.after("autolink", "tag", partial(_skip, _TAG))
+    ruler.after("tag", "jsx_tag", _jsx_tag)
     for name, rule in zip(ruler.get_active_rules(), ruler.getRules(""), strict=True):
         if name != "text":
             ruler.at(name, partial(_marking, name, rule))

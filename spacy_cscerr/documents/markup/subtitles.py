@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ..errors import InputError
-from ..text.script import HAN
-from .markup import SENTENCE, MarkupBuilder
-from .prose import Prose
+from ...errors import InputError
+from ...text.script import HAN
+from ..prose import Comment, Part
+from .builder import SENTENCE, MarkupBuilder
 
 Line = re.Match[str]
 
@@ -39,7 +39,7 @@ _MARKUP = re.compile(
 _OVERRIDE = re.compile(r"[*=\d]*\\|[A-Za-z]:")
 
 
-def find_subtitle_prose(source: str) -> Iterator[Prose | str]:
+def find_subtitle_prose(source: str) -> Iterator[Part]:
     lines = list(_LINE.finditer(source))
     if any(_TIMING.match(line[0]) for line in lines):
         return _timed_cues(source, lines)
@@ -50,7 +50,7 @@ def find_subtitle_prose(source: str) -> Iterator[Prose | str]:
     return iter(())
 
 
-def _timed_cues(source: str, lines: list[Line]) -> Iterator[Prose | str]:
+def _timed_cues(source: str, lines: list[Line]) -> Iterator[Part]:
     """All that follows a timing, up to the next one: players differ on where a cue ends."""
     timings = {i: time for i, line in enumerate(lines) if (time := _TIMING.match(line[0]))}
     is_webvtt = bool(_WEBVTT.match(source))
@@ -68,6 +68,8 @@ def _timed_cues(source: str, lines: list[Line]) -> Iterator[Prose | str]:
                 continue
             span = paragraph[0].start(), paragraph[-1].end()
             if is_detached and (block := _NOT_A_CUE.match(paragraph[0][0])):
+                if block["comment"] == "NOTE":
+                    yield Comment(*span, source[span[0] + block.end() : span[1]].strip())
                 if block["comment"] and SENTENCE.search(source, *span):
                     yield _COMMENTS
             elif has_timing:
@@ -81,7 +83,7 @@ def _has_text(line: Line) -> bool:
     return bool(line[0].strip())
 
 
-def _dialogue(source: str, lines: list[Line]) -> Iterator[Prose | str]:
+def _dialogue(source: str, lines: list[Line]) -> Iterator[Part]:
     fields, section = _USUAL_FIELDS, "events"
     for line in lines:
         entry = _ENTRY.match(line[0])
@@ -100,20 +102,24 @@ def _dialogue(source: str, lines: list[Line]) -> Iterator[Prose | str]:
             yield from _cue(source, start, start + len(text), braces_hide=True)
         elif key == "dialogue" and HAN.search(value):
             yield "malformed cues"
-        elif section == "events" and key in ("comment", ";") and SENTENCE.search(value):
-            yield _COMMENTS
+        elif section == "events" and key in ("comment", ";"):
+            said = value.split(",", fields.index("text"))[-1] if key == "comment" else value
+            yield Comment(*line.span(), said.strip())
+            if SENTENCE.search(value):
+                yield _COMMENTS
         elif section == "events" and not key and HAN.search(value):
             yield _STRAY
 
 
 def _cue(
     source: str, start: int, end: int, *, braces_hide: bool = False, is_read_only: bool = False
-) -> Iterator[Prose | str]:
+) -> Iterator[Part]:
     builder = MarkupBuilder(source)
     for markup in _MARKUP.finditer(source, start, end):
         if markup["braces"] and not _OVERRIDE.match(markup["braces"]):
             if not braces_hide:
                 continue
+            yield Comment(*markup.span(), markup["braces"].strip())
             if SENTENCE.search(markup["braces"]):
                 yield _COMMENTS
         builder.keep(start, markup.start())
@@ -125,4 +131,4 @@ def _cue(
             builder.entity(markup.start(), markup["entity"])
         start = markup.end()
     builder.keep(start, end)
-    yield from builder.finish(is_fragment=True, is_read_only=is_read_only)
+    yield from builder.finish(is_fragment=True, is_read_only=is_read_only, reserved="<>{}\\&\r\n")

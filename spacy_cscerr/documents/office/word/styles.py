@@ -1,10 +1,11 @@
 """Whether Word hides a run of text or strikes it through, directly or by its styles."""
 
-from .word_package import Element, WordPackage
+from ..archive import Element
+from .package import WordPackage
 
 HIDDEN = "vanish"
 _EFFECTS = (HIDDEN, "strike", "dstrike")
-_OFF = ("0", "false", "off")
+OFF = ("0", "false", "off")
 
 Settings = dict[str, bool]
 
@@ -21,7 +22,7 @@ class Styles:
             self._defaults = self._settings(root.find(f"{w}docDefaults/{w}rPrDefault/{w}rPr"))
             for style in root.iterchildren(w + "style"):
                 self._styles[style.get(w + "styleId")] = style
-                if style.get(w + "default", "0") not in _OFF:
+                if style.get(w + "default", "0") not in OFF:
                     self._default_styles[style.get(w + "type")] = style.get(w + "styleId")
 
     def of_paragraph(self, properties: Element | None) -> frozenset[str]:
@@ -59,7 +60,7 @@ class Styles:
 
     def _settings(self, properties: Element | None) -> Settings:
         return {
-            self._effect_of[element.tag]: element.get(self._w + "val") not in _OFF
+            self._effect_of[element.tag]: element.get(self._w + "val") not in OFF
             for element in (() if properties is None else properties)
             if element.tag in self._effect_of
         }

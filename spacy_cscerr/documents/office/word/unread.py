@@ -1,18 +1,19 @@
 """The parts of a Word document that hold Chinese text, or may, and aren't checked."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
-from ..errors import InputError
-from ..text.script import HAN, is_han
-from .word_package import WordPackage
+from ....errors import InputError
+from ....text.script import HAN
+from ..paragraphs import is_mostly_pictures
+from .package import WordPackage
 
-MIN_CHARACTERS_A_PICTURE = 50  # with fewer, the pictures are likely the writing: a scanned essay
-_TEXT_PARTS = {
+_READ_PARTS = {
     "header": "headers",
     "footer": "footers",
     "footnotes": "footnotes",
     "endnotes": "endnotes",
+}
+_TEXT_PARTS = _READ_PARTS | {
     "comments": "comments",
     "chart": "charts",
     "chartEx": "charts",
@@ -31,7 +32,7 @@ def _in_other_parts(package: WordPackage) -> Iterator[str]:
         if kind in _TEXT_PARTS and part in package:
             try:
                 words = package.xml(part).iter("{*}t", "{*}v", "{*}pt")
-                if _has_chinese(element.text for element in words):
+                if kind not in _READ_PARTS and _has_chinese(element.text for element in words):
                     yield _TEXT_PARTS[kind]
             except InputError:  # no reason to refuse the body
                 yield _TEXT_PARTS[kind]
@@ -48,11 +49,11 @@ def _in_the_body(package: WordPackage, text: str) -> Iterator[str]:
     if _has_chinese(element.get("string") for element in body.iter("{*}textpath")):
         yield "shapes"
     pictures = body.iter("{*}blip", "{*}imagedata", "{*}contentPart")
-    n_needed = MIN_CHARACTERS_A_PICTURE * sum(
+    n_pictures = sum(
         next(picture.iterancestors(w + "object", "{*}Fallback"), None) is None
         for picture in pictures
     )
-    if sum(1 for _ in islice(filter(is_han, text), n_needed)) < n_needed:
+    if is_mostly_pictures(text, n_pictures):
         yield "pictures"
 
 

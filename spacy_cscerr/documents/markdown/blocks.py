@@ -16,9 +16,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from ..text.script import HAN
-from .markdown_verbatim import VerbatimFinder, reads_as_prose
-from .markup import SENTENCE
+from ...text.script import HAN
+from ..markup.builder import SENTENCE
+from .verbatim import VerbatimFinder, reads_as_prose
 
 MAX_LEVEL = 100  # the parser recurses, and a list takes two levels
 _INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
@@ -49,11 +49,11 @@ _SPEECH = re.compile(rf"\[[^\[\]^/]+\]:\s*(?={HAN.pattern})(?=.*[，。！？])[
 
 
 def parse_blocks(source: str, env: dict[str, Any]) -> list[Token]:
-    return _parser().parse(source, env)
+    return _parser(env["is_mdx"]).parse(source, env)
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(is_mdx: bool) -> MarkdownIt:
     # Without rules for HTML blocks their text comes as paragraphs, as it does in MDX.
     parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_LEVEL}).enable("table")
     parser.use(footnote_plugin, inline=False, move_to_end=False).use(deflist_plugin)
@@ -64,6 +64,10 @@ def _parser() -> MarkdownIt:
     for rule in _verbatim, _module_code, _indenting, _marker:
         ruler.before("fence", rule.__name__, rule, _INTERRUPTS)
     ruler.before("reference", "speech", _speech)
+    if is_mdx:  # where indenting makes no code
+        parser.disable("code")
+        ruler.after("_verbatim", "jsx", _jsx, _INTERRUPTS)
+        ruler.at("paragraph", _paragraph_up_to_fence)
     return parser
 
 
@@ -118,7 +122,7 @@ def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _verbatim(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Code, a formula or a comment that has its lines to itself, blank ones too."""
     first = begin = state.bMarks[start] + state.tShift[start]
-    finder = state.env.setdefault("block_verbatim", VerbatimFinder(state.src))
+    finder = _verbatim_finder(state)
     while not (found := finder.at(begin, state.eMarks[end - 1])):
         if not (outer_tag := _TAG.match(state.src, begin, state.eMarks[start])):
             return False
@@ -131,10 +135,44 @@ def _verbatim(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if last == start and (silent or not is_lone_comment):
         return False
     if not silent:
-        for name in found.unread(state.src):
-            state.push("unread", "", 0).info = name
-        _push(state, rest, last, last + 1)
+        if found.is_comment:  # the inline rules tell where it stands
+            _push(state, state.src[begin : state.eMarks[last]], start, last + 1)
+        else:
+            for name in found.unread(state.src):
+                state.push("unread", "", 0).info = name
+            _push(state, rest, last, last + 1)
         state.line = last + 1
+    return True
+
+
+def _verbatim_finder(state: StateBlock) -> VerbatimFinder:
+    if "block_verbatim" not in state.env:
+        state.env["block_verbatim"] = VerbatimFinder(state.src, is_mdx=state.env["is_mdx"])
+    return state.env["block_verbatim"]
+
+
+def _jsx(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A tag of MDX that has its lines to itself, blank ones too."""
+    begin, jsx = state.bMarks[start] + state.tShift[start], _verbatim_finder(state).jsx
+    if not (jsx and (stop := jsx.tag_end(begin, state.eMarks[end - 1]))):
+        return False
+    last = bisect_left(state.eMarks, stop, start, end - 1)
+    if last == start and state.src[stop : state.eMarks[last]].strip():
+        return False
+    if not silent:
+        _push(state, state.src[begin : state.eMarks[last]], start, last + 1)
+        state.line = last + 1
+    return True
+
+
+def _paragraph_up_to_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark's rule would take in a fence that is indented by four spaces."""
+    limit, stop = state.lineMax, start + 1
+    while stop < limit and _line(state, stop)[:3] not in ("", "```", "~~~"):
+        stop += 1
+    state.lineMax = stop
+    paragraph(state, start, stop, silent)
+    state.lineMax = limit
     return True
 
 

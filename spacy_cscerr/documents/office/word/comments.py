@@ -1,47 +1,62 @@
 """Add comments to a Word document, leaving its text and formatting as they are."""
 
 import posixpath
-import time
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from itertools import accumulate, count, pairwise
+from collections.abc import Iterable
+from itertools import accumulate, count
+from typing import NamedTuple
 
 from lxml import etree
 
-from .word_package import Element, WordPackage, relations_part
-from .word_styles import child
-from .word_text import Piece, read_lines
+from ..archive import Element
+from .package import WordPackage, relations_part
+from .runs import RunEditor
+from .stories import read_lines
+from .styles import child
+from .text import Piece
 
-AUTHOR = "spacy-cscerr"
-_KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 _RELATIONS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
-Comment = tuple[int, int, int, str]  # the line's index, a range in it, and what to say
 
 
-def add_comments(data: bytes, comments: Iterable[Comment]) -> bytes:
-    package = WordPackage(data)
+class Remark(NamedTuple):
+    """The line's index, a range in it, and what to say."""
+
+    line: int
+    start: int
+    end: int
+    text: str
+
+
+def add_comments(package: WordPackage, remarks: Iterable[Remark]) -> None:
+    """Word allows none in a header or a footer, and LibreOffice none in a note.
+
+    So those of a note go on its mark, and the others before the body's first paragraph.
+    """
     by_line = defaultdict(list)
-    for index, start, end, text in comments:
+    for index, start, end, text in remarks:
         by_line[index].append((start, end, text))
     if lines := {i: line for i, line in enumerate(read_lines(package)) if i in by_line}:
         writer = _CommentWriter(package)
         for index, line in lines.items():
-            writer.add(line.pieces, by_line[index])
+            if line.place is None:
+                writer.add(line.pieces, by_line[index])
+            else:
+                for _, _, text in by_line[index]:
+                    writer.add_elsewhere(line.reference, text)
         writer.mark_ranges()
-    return package.save()
 
 
-class _CommentWriter:
+class _CommentWriter(RunEditor):
     def __init__(self, package: WordPackage) -> None:
-        self._w = w = package.w
+        super().__init__(package)
+        w = package.w
         self._comments = _comments_part(package)
         used = [*self._comments, *package.document.iter(w + "commentReference")]
         taken = {element.get(w + "id") for element in used}
         self._ids = (id for id in map(str, count()) if id not in taken)
-        self._date = time.strftime("%Y-%m-%dT%H:%M:%SZ")  # Word takes it for local time
+        self._opening: Element | None = None
         # The marks that go before and after each element.
         self._before: dict[Element, list[Element]] = defaultdict(list)
         self._after: dict[Element, list[Element]] = defaultdict(list)
@@ -53,37 +68,33 @@ class _CommentWriter:
         pieces = list(self._cut(pieces, sorted({offset for pair in ranges for offset in pair})))
         ends = list(accumulate(len(piece.text) for piece in pieces))
         for (start, end), (_, _, text) in zip(ranges, comments, strict=True):
-            id = next(self._ids)
-            self._write_comment(id, text)
             first, final = pieces[bisect_right(ends, start)], pieces[bisect_left(ends, end)]
-            self._before[first.first].append(self._new("commentRangeStart", id=id))
-            self._after[final.last] += [
-                self._new("commentRangeEnd", id=id),
-                self._new("r", self._new("commentReference", id=id)),
-            ]
+            self._add_between(first.first, final.last, text)
 
-    def _write_comment(self, id: str, text: str) -> None:
-        label = self._new("r", self._new("annotationRef"))
+    def add_elsewhere(self, mark: Element | None, text: str) -> None:
+        if mark is None:
+            if self._opening is None:
+                self._opening = self._add_empty_text()
+            mark = self._opening
+        self._add_between(mark, mark, text)
+
+    def _add_empty_text(self) -> Element:
+        if (paragraph := next(self._document.iter(self._w + "p"), None)) is None:
+            self._document.find(self._w + "body").insert(0, paragraph := self._new("p"))
+        position = int(child(paragraph, self._w + "pPr") is not None)
+        paragraph.insert(position, self._new("r", text := self._new_text("")))
+        return text
+
+    def _add_between(self, first: Element, last: Element, text: str) -> None:
+        id, label = next(self._ids), self._new("r", self._new("annotationRef"))
         paragraph = self._new("p", label, self._new("r", self._new_text(text)))
-        self._comments.append(
-            self._new("comment", paragraph, id=id, author=AUTHOR, date=self._date, initials="")
-        )
-
-    def _cut(self, pieces: list[Piece], offsets: list[int]) -> Iterator[Piece]:
-        """Make a text element start at each offset."""
-        start = 0
-        for piece in pieces:
-            element, end = piece.first, start + len(piece.text)
-            inside = offsets[bisect_right(offsets, start) : bisect_left(offsets, end)]
-            if inside and element.tag == self._w + "t":
-                text = element.text
-                for a, b in pairwise([start, *inside, end]):
-                    element.addprevious(part := self._new_text(text[a - start : b - start]))
-                    yield Piece(part.text, part, part)
-                element.getparent().remove(element)
-            else:
-                yield piece
-            start = end
+        comment = self._new("comment", paragraph, id=id, **self._signature, initials="")
+        self._comments.append(comment)
+        self._before[first].append(self._new("commentRangeStart", id=id))
+        self._after[last] += [
+            self._new("commentRangeEnd", id=id),
+            self._new("r", self._new("commentReference", id=id)),
+        ]
 
     def mark_ranges(self) -> None:
         """Put the marks in place. They can only stand between runs."""
@@ -113,25 +124,12 @@ class _CommentWriter:
             for mark in self._before.get(content, []):
                 run.addprevious(mark)
             if part is None or content in self._before:
-                run.addprevious(part := run.makeelement(run.tag, run.attrib))
-                part.extend([] if properties is None else [deepcopy(properties)])
+                run.addprevious(part := self._run_like(run))
             part.append(content)
             for mark in self._after.get(content, []):
                 run.addprevious(mark)
                 part = None
         run.getparent().remove(run)
-
-    def _new(self, name: str, *children: Element, **attributes: str) -> Element:
-        named = {self._w + key: value for key, value in attributes.items()}
-        element = self._comments.makeelement(self._w + name, named, {"w": self._w.strip("{}")})
-        element.extend(children)
-        return element
-
-    def _new_text(self, text: str) -> Element:
-        element = self._new("t")
-        element.text = text
-        element.attrib.update(_KEEP_SPACES)
-        return element
 
 
 def _comments_part(package: WordPackage) -> Element:

@@ -1,0 +1,1 @@
+"""The other text formats, and what all readers of markup share."""

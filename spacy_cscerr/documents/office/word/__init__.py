@@ -1,0 +1,1 @@
+"""Read .docx files, and write copies with comments and tracked changes."""

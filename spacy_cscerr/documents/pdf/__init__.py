@@ -1,0 +1,1 @@
+"""The text layer of a PDF file, put back into paragraphs."""
