@@ -107,7 +107,7 @@ def test_each_bad_file_is_one_line_and_the_rest_are_checked(check, write):
         write("a.txt", b"\x00\x01\x02binary"): "binary",
         write("b.docx", b"PK\x03\x04 cut short"): "damaged",
         write("c.docx", b"\xd0\xcf\x11\xe0 old"): "password",
-        write("d.pdf", "%PDF"): "save it as",
+        write("d.doc", "%PDF"): "save it as",
         write("e.srt", "没有时间轴"): "no subtitle cues",
         write("f.jsonl", '{"body": "好"}\n' * 99): "no field 'text' among body",
         write("g.txt", ESSAY.encode()[:-3]): "damaged",

@@ -123,7 +123,7 @@ def test_a_folder_is_not_fixed_through_its_links(check, write):
     assert outside.read_bytes() == RIGHT.encode()
 
 
-@pytest.mark.parametrize("name", ["tool.py", "index.html", "zh.json", "NOTES"])
+@pytest.mark.parametrize("name", ["tool.py", "index.vue", "zh.json", "NOTES"])
 def test_an_unknown_type_is_rewritten_only_when_named(check, write, name):
     path = write(name, WRONG)
     fixed, shown = check(path, "--fix"), check(path, "--diff")

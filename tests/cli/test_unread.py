@@ -13,13 +13,14 @@ RECORD = {"id": "C:\\u4e2d 😀", "text": "他己经走了。"}
 
 def test_a_folders_other_documents_are_named_and_it_still_passes(check, write):
     quiet = "logo.png", "build.py", "package.json", "drafts/x.pdf", ".y.doc", "a.txt"
-    for name in (*quiet, "b.DOC", "c.rst", "d.jsonl.gz", "f.pages/Index.zip"):
+    for name in (*quiet, "b.DOC", "c.tex", "d.jsonl.gz", "f.pages/Index.zip"):
         write(f"w/{name}", "{}")
     write("w/e.json", json.dumps(RECORD))
     result = check("w", "--exclude", "drafts", "--ignore", write("w/names.csv", "张三"))
     assert result.exit_code == 0
     assert result.stderr.splitlines() == [
-        "Not read: w/b.DOC, w/c.rst, w/d.jsonl.gz, w/e.json, w/f.pages",
+        "Not read: w/b.DOC (save as docx), w/c.tex, w/d.jsonl.gz, w/e.json, "
+        "w/f.pages (save as docx)",
         "No errors in 1 file; 5 not read.",
     ]
 
@@ -34,15 +35,15 @@ def test_scans_and_documents_without_an_extension_are_named(check, write):
 
 
 def test_front_matter_is_named_if_it_holds_prose_but_illustrations_are_not(check, write):
-    write("w/a.md", "---\ntitle: 安装指南\n---\n好\n")
-    write("w/b.md", "---\nlayout: post\n---\n好\n")
+    write("w/a.md", "---\nnote: 请先安装，再使用\n---\n好\n")
+    write("w/b.md", "---\nlayout: post\ntitle: 请先安装，再使用\ntags: [安装]\n---\n好\n")
     write("w/figure.png", b"\x89PNG")
     assert check("w").stderr.splitlines()[0] == "Not read: front matter in w/a.md"
 
 
 def test_a_folder_with_nothing_readable_is_trouble(check, write):
-    result = check(write("w/a.pdf", "%PDF").parent)
-    assert result.exit_code == 2 and "Not read: w/a.pdf" in result.stderr
+    result = check(write("w/a.ofd", "PK").parent)
+    assert result.exit_code == 2 and "Not read: w/a.ofd" in result.stderr
 
 
 def test_the_line_stays_short():

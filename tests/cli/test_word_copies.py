@@ -38,8 +38,8 @@ def test_output_names_a_file_or_a_folder(check, essay):
     assert "one of the inputs" in check(essay, "-o", essay).stderr
 
 
-def test_other_files_take_no_comments_and_word_files_no_fixes(check, write, essay):
-    assert "only a .docx" in check(write("a.txt", "好"), "--format", "docx").stderr
+def test_a_corpus_takes_no_comments_and_word_files_no_fixes(check, write, essay):
+    assert "no Word copy" in check(write("a.jsonl", '{"text": "好"}'), "--format", "docx").stderr
     before = essay.read_bytes()
     assert "not fixed" in check(essay, "--fix").stderr and essay.read_bytes() == before
 

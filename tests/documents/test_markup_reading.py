@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_cscerr.documents.markdown.reader import find_markdown_prose
 from spacy_cscerr.documents.markup.subtitles import find_subtitle_prose
+from spacy_cscerr.documents.prose import Comment
 
 any_newline = pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 
@@ -18,6 +19,8 @@ def read(find, source):
     for prose in find(source):
         if isinstance(prose, str):
             parts.append(f"?{prose}")
+            continue
+        if isinstance(prose, Comment):
             continue
         offsets += prose.offsets
         chars = list(zip(prose.text, prose.offsets, strict=True))
@@ -43,11 +46,14 @@ BLOCKS = [
     ("[小李]: 车来了。\n\n[站]: 车站.md", ["[小李]: 车来了。"]),
 ]
 FRONT_MATTER = [
-    ("---\ntitle: 甲\n---\n乙", ["乙"]),
-    ("---\n# 注\n\ntitle:甲。\ntags:\n- 乙\n摘要: |\n  丙。\n...\n丁", ["丁"]),
-    ("---\n标题: 甲\n---\n乙", ["乙"]),
-    ("\n+++\n\ntitle = '甲'\n+++\n乙", ["乙"]),
-    ('{\n  "title": "甲"\n}\n乙', ["乙"]),
+    ("---\ntitle: 甲\n---\n乙", ["甲", "乙"]),
+    (
+        "---\n# 注\n\ntitle:甲。\ntags:\n- 乙\n摘要: |\n  丙。\n...\n丁",
+        ["?malformed front matter", "丁"],
+    ),
+    ("---\n标题: 甲\n---\n乙", ["甲", "乙"]),
+    ("\n+++\n\ntitle = '甲'\n+++\n乙", ["甲", "乙"]),
+    ('{\n  "title": "甲"\n}\n乙', ["甲", "乙"]),
     ("---\n\n甲\n\n---\n乙", ["甲", "乙"]),
     ("---\n注意：下雨了。\n\n- 带伞\n\n---\n乙", ["注意：下雨了。", "带伞", "乙"]),
     ("---\n# 甲\n\n- 乙\n\n---", ["‹甲›", "乙"]),

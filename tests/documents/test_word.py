@@ -8,11 +8,11 @@ from docx.oxml.ns import nsdecls, nsmap
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_cscerr.documents import word_package
+from spacy_cscerr.documents.office import archive as zipped
 from spacy_cscerr.documents.office.word.reader import WordDocument
-from spacy_cscerr.documents.office.word.comments import add_comments
+from spacy_cscerr.documents.office.word.copies import marked_copy
 from spacy_cscerr.documents.office.word.package import WordPackage
-from spacy_cscerr.documents.office.word.text import read_lines
+from spacy_cscerr.documents.office.word.stories import read_lines
 from spacy_cscerr.errors import InputError
 
 PARAGRAPH = """<w:p>
@@ -214,7 +214,7 @@ def test_comments_cover_their_ranges_and_change_nothing_else(case, choices):
         for start, end in choices.draw(st.lists(ranges, min_size=1, max_size=4)):
             comments.append((index, start, end, said := f"<b>{len(comments)}& "))
             expected[said] = text[start : max(end, start + 1)] or text[-1]
-    copy = add_comments(data, comments)
+    copy = marked_copy(data, comments)
     assert marked(copy) == expected
     assert styled_characters(copy) == styled_characters(data)
     assert [comment.text for comment in docx.Document(io.BytesIO(copy)).comments] == list(expected)
@@ -224,7 +224,7 @@ def test_earlier_comments_and_other_parts_stay():
     document, output = docx.Document(), io.BytesIO()
     document.add_comment(document.add_paragraph().add_run("甲乙丙"), "the teacher's own")
     document.save(output)
-    copy = add_comments(output.getvalue(), [(0, 1, 2, "ours")])
+    copy = marked_copy(output.getvalue(), [(0, 1, 2, "ours")])
     assert marked(copy) == {"the teacher's own": "甲乙丙", "ours": "乙"}
     with ZipFile(output) as old, ZipFile(io.BytesIO(copy)) as new:
         assert new.namelist() == old.namelist()
@@ -232,7 +232,7 @@ def test_earlier_comments_and_other_parts_stay():
 
 
 def test_what_is_not_shown_stays_in_the_copy():
-    copy = WordPackage(add_comments(packed(parts(PARAGRAPH)), [(0, 2, 11, "note")]))
+    copy = WordPackage(marked_copy(packed(parts(PARAGRAPH)), [(0, 2, 11, "note")]))
     for kept in ("footnoteReference", "delText", "br", "rt"):
         assert len(copy.document.findall(f".//{{*}}{kept}")) == 1
 
@@ -240,7 +240,7 @@ def test_what_is_not_shown_stays_in_the_copy():
 @pytest.mark.parametrize("runs", [[run("甲乙" * 5000)], [run("甲乙")] * 5000], ids=["one", "many"])
 def test_thousands_of_comments_in_a_paragraph(runs):
     comments = [(0, 2 * i + 1, 2 * i + 2, str(i)) for i in range(5000)]
-    copy = add_comments(packed(parts(paragraph(*runs))), comments)
+    copy = marked_copy(packed(parts(paragraph(*runs))), comments)
     assert marked(copy) == {str(i): "乙" for i in range(5000)}
 
 
@@ -265,12 +265,12 @@ ESSAY = paragraph("甲", run("无", "<w:vanish/>"), "乙丙")
     ids=["missing targets", "no relations", "capitals", "strict"],
 )
 def test_unusual_packages_are_read_and_take_comments(contents):
-    copy = add_comments(packed(contents), [(0, 1, 2, "note")])
+    copy = marked_copy(packed(contents), [(0, 1, 2, "note")])
     assert lines(copy) == ["甲乙丙"] and marked(copy) == {"note": "乙"}
 
 
 def test_a_strict_document_stays_strict():
-    with ZipFile(io.BytesIO(add_comments(packed(strict(parts(ESSAY))), [(0, 0, 1, "")]))) as copy:
+    with ZipFile(io.BytesIO(marked_copy(packed(strict(parts(ESSAY))), [(0, 0, 1, "")]))) as copy:
         xml = b"".join(map(copy.read, copy.namelist())).decode()
     assert nsmap["w"] not in xml and nsmap["r"] not in xml
 
@@ -278,8 +278,8 @@ def test_a_strict_document_stays_strict():
 @pytest.mark.parametrize(
     ("body", "others", "unread"),
     [
-        (ESSAY, {"header": paragraph("页眉"), "footer": paragraph("1")}, ["headers"]),
-        (ESSAY, {"footnotes": ESSAY, "endnotes": ESSAY}, ["footnotes", "endnotes"]),
+        (ESSAY, {"header": paragraph("页眉"), "footer": paragraph("1")}, []),
+        (ESSAY, {"footnotes": ESSAY, "endnotes": "<broken>"}, ["endnotes"]),
         (ESSAY, {"chart": "<a:v>销量</a:v>"}, ["charts"]),
         (ESSAY, {"diagramData": "<a:t>流程</a:t>"}, ["SmartArt diagrams"]),
         (ESSAY, {"footer": "<broken>", "header": None}, ["footers"]),
@@ -311,7 +311,7 @@ def test_parts_that_are_not_read_are_named(tmp_path, body, others, unread):
     ids=range(4),
 )
 def test_the_limits_are_on_what_is_unpacked(monkeypatch, name, limit, body, message):
-    monkeypatch.setattr(word_package, name, limit)
+    monkeypatch.setattr(zipped, name, limit)
     assert lines(packed(parts(ESSAY))) == ["甲乙丙"]
     with pytest.raises(InputError, match=f"unpacks to more than the limit of {message}"):
         WordPackage(packed(parts(body)))

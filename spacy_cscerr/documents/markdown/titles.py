@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...text.script import HAN
+from ..document import LINE_END
 from ..markup.builder import SENTENCE, MarkupBuilder
 from ..markup.strings import JsonString, Unquoted, load_json, unquote_json
 from ..prose import MARKUP_SIGNS, Part
@@ -21,9 +22,8 @@ _DOUBLED_QUOTE = re.compile("''")
 _NO_ESCAPE = re.compile("(?!)")
 _YAML_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)*(?:[|>][^\r\n]*)?")
 _TOML_ENTRY = re.compile(
-    r"""^[ \t]*(?:(?P<table>\[.*\])[ \t\r]*$|["']?(?P<key>[\w-]+)["']?[ \t]*=[ \t]*"""
+    r"""(?<![^\r\n])[ \t]*(?:(?P<table>\[+[\w."-]+\])|["']?(?P<key>[\w-]+)["']?[ \t]*=[ \t]*"""
     r"""(?P<quote>"{3}|'{3}|["'])(?P<value>(?s:(?!(?P=quote))(?:(?<!'')\\"|\\\\|.))*)(?P=quote))""",
-    re.MULTILINE,
 )
 
 Title = tuple[int, int, Unquoted]  # with its range in the source
@@ -90,7 +90,7 @@ def _in_yaml(source: str, body: slice) -> Iterator[Title]:
 def _in_toml(source: str, body: slice) -> Iterator[Title]:
     import tomllib
 
-    values = tomllib.loads(source[body])  # which tells no offsets
+    values = tomllib.loads(LINE_END.sub("\n", source[body]))  # which tells no offsets
     for entry in _TOML_ENTRY.finditer(source, body.start, body.stop):
         if entry["table"]:
             break

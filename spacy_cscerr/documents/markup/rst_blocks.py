@@ -237,7 +237,7 @@ def _state(base: Any) -> type:
             elif name in _TITLED:
                 self.inline_text("\n".join(lines[:n_arguments]), first + 1)
             elif name in _VERSIONED:
-                self.inline_text("\n".join(lines[:n_arguments]).partition(" ")[2], first + 1)
+                self.inline_text(re.sub(r"^\S+ ?", "", "\n".join(lines[:n_arguments])), first + 1)
             for i, option in options.items():
                 if option["name"] in _SHOWN_OPTIONS:
                     self.inline_text(lines[i][option.end() :], first + i + 1)

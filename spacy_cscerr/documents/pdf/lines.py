@@ -149,7 +149,8 @@ def _line(glyphs: list[Glyph], page: int) -> Line:
     for before, glyph in pairwise(glyphs):
         gap = glyph.left - before.right
         # Typesetters widen the gaps around Chinese characters, which the writer didn't type.
-        is_latin = before.char.isascii() and glyph.char.isascii()
+        pair = before.char, glyph.char
+        is_latin = any(map(str.isascii, pair)) and all(c.isascii() or c.isalnum() for c in pair)
         is_spaced = glyph.follows_space and gap > MIN_SPACE * size if is_latin else gap > 0.9 * size
         chars.append(" " * is_spaced + glyph.char)
     text = _COMPATIBLE.sub(_usual_form, "".join(chars)).translate(_RADICALS)

@@ -21,7 +21,7 @@ from .running_heads import without_running_heads
 
 MAX_BYTES = 500 * MEGABYTE
 MAX_PAGES = 5_000
-MIN_SCAN_SHARE = 0.5  # of the page that a picture covers
+MIN_SCAN_SHARE = 0.2  # of the page that a picture covers
 MAX_STAMP = 30  # characters that a scanner may add to a page
 _PDFIUM = threading.Lock()  # it is not safe for threads, even with a document each
 # What to call the pages that aren't read, and what to say of a file that has no others.
@@ -110,5 +110,4 @@ def _is_scan(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
         return False
     boxes = [image.get_bounds() for image in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])]
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    is_covered = area > MIN_SCAN_SHARE * page.get_width() * page.get_height()
-    return bool(boxes) and (is_covered or not text)
+    return area > MIN_SCAN_SHARE * page.get_width() * page.get_height()
