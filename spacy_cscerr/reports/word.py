@@ -4,7 +4,6 @@ import os
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -118,9 +117,13 @@ class _Lines:
 
 def _changes(section: Section, lines: _Lines) -> Iterator[Change]:
     """A reader decides on each, so they needn't be confident."""
-    for error in choose_edits(replace(error, confident=True) for error in section.errors):
+    edits = []
+    for error in (error for error in section.errors if error.suggestions):
         old = section.text[error.start_char : error.end_char]
         start, end, new = trim_edit(error.start_char, old, error.suggestions[0])
+        edits.append(TextError(start, end, error.label, error.score, [new], confident=True))
+    for edit in choose_edits(edits):
+        start, end, new = edit.start_char, edit.end_char, edit.suggestions[0]
         index, column = lines.locate(start)
         is_in_line = 0 < len(lines.texts[index]) >= column + end - start
         if is_in_line and (new or start < end) and one_line(new) == new:

@@ -187,6 +187,12 @@ def test_lines_are_joined_across_pages_and_running_heads_dropped(found, write):
     assert places == [(1, f"春天{SENTENCE}".index("己") + 1), (2, len(SENTENCE[34:]) + 2)]
 
 
+def test_a_short_last_line_follows_an_indented_one_and_late_quotes_find_their_place(write):
+    lines = [(114, 100, 12, SENTENCE[:5]), (186, 100, 12, SENTENCE[5:16]), (174, 100, 12, "「")]
+    text = section_of(write("a.pdf", pdf([*lines, (90, 117, 12, "花。")]))).text
+    assert text == f"{SENTENCE[:5]}「{SENTENCE[5:16]}花。"
+
+
 def test_columns_are_joined_but_not_the_lines_of_a_poem(write):
     poem = [(90, 100, 12, "床前明月光"), (90, 117, 12, "疑是地上霜")]
     columns = column(SENTENCE[:34]) + column(SENTENCE[34:], x=330)

@@ -107,7 +107,13 @@ FRONT_MATTER = [
 ]
 CASES = [
     (kind, source, expected)
-    for kind, cases in dict(html=HTML, mdx=MDX, rst=RST, po=PO, markdown=FRONT_MATTER).items()
+    for kind, cases in {
+        "html": HTML,
+        "mdx": MDX,
+        "rst": RST,
+        "po": PO,
+        "markdown": FRONT_MATTER,
+    }.items()
     for source, expected in cases
 ]
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_cscerr.documents.office import archive as zipped
-from spacy_cscerr.documents.office.word.reader import WordDocument
 from spacy_cscerr.documents.office.word.copies import marked_copy
 from spacy_cscerr.documents.office.word.package import WordPackage
+from spacy_cscerr.documents.office.word.reader import WordDocument
 from spacy_cscerr.documents.office.word.stories import read_lines
 from spacy_cscerr.errors import InputError
 

@@ -180,7 +180,7 @@ class _Reader(HTMLParser):
         names = _SHOWN_ATTRIBUTES & values.keys()
         meta_name = values.get("name") or values.get("property") or ""
         if tag == "meta" and _SHOWN_META.fullmatch(meta_name):
-            names = {"content"}
+            names = frozenset({"content"})
         end = start + len(self.get_starttag_text() or "") if names else start
         for found in _ATTRIBUTE.finditer(self._source, start, end):
             if found[1].lower() in names:

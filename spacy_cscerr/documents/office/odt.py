@@ -76,7 +76,7 @@ class _Reader:
             yield from self._story(note, Place(kind, numbers[kind]))
 
     def headers_and_footers(self, root: Element) -> Iterator[Paragraph]:
-        found = []
+        found: list[Paragraph] = []
         for part in root.iterfind(f".//{_STYLE}master-page/*"):
             name = _PAGE_PART.search(str(part.tag))
             if name and part.get(_STYLE + "display") != "false":

@@ -11,11 +11,12 @@ from .lines import Line
 MAX_LINE_PITCH = 3.2
 MAX_CELL_PITCH = 1.7
 MIN_WIDTH = 12  # of running text; the lines of a poem or a list may all be as short
-SLACK = 1.6  # a character moves to the next line along with its punctuation
+SLACK = 4  # a character takes its punctuation to the next line, or leaves it past the margin
+MAX_INDENT = 4
 SIZE_TOLERANCE = 0.08
 NEIGHBOURS = 4  # lines on each side, which show where the margin is
 _WORD = re.compile(r"[(（“「《]?[!-~]*")
-_BULLET = re.compile(r"[\ufffc●○◦▪■◆–]|[\d.]+ ")
+_BULLET = re.compile(r"[\ufffc●○◦▪■◆–]|\d+\.[\d.]* ")
 _CONTENTS_ENTRY = re.compile(r"(?:[.·…] ?){4}\w{1,5}$")
 
 
@@ -61,7 +62,7 @@ def _find_margins(lines: list[Line]) -> None:
     for i, line in enumerate(lines):
         around = lines[max(0, i - NEIGHBOURS) : i + NEIGHBOURS + 1]
         ends = sorted(
-            o.right for o in around if abs(o.left - line.left) < 4 * line.size or o is line
+            o.right for o in around if abs(o.left - line.left) < MAX_INDENT * line.size or o is line
         )
         # Where other lines end with it, a wider one is a title across the columns, or overflows.
         is_flush = sum(abs(end - line.right) < line.size / 2 for end in ends) > 2
@@ -74,13 +75,15 @@ def _continues(paragraph: list[Line], line: Line, page_left: float) -> bool:
     if pitch < 0 and line.left > before.right:
         return _goes_on_overleaf(before, line)  # in the next column
     is_below = (
-        0.5 < pitch < MAX_LINE_PITCH and line.left < before.right and before.left < line.right
+        0.5 < pitch < MAX_LINE_PITCH
+        and line.left < before.right
+        and before.left < line.right + MAX_INDENT * line.size
     )
     if not (is_below and _may_follow(before, line)):
         return False
     indent = (line.left - before.left) / max(before.size, 1)
     if not _is_wide(before):
-        is_cell = before.left > page_left + 4 * before.size and pitch < MAX_CELL_PITCH
+        is_cell = before.left > page_left + MAX_INDENT * before.size and pitch < MAX_CELL_PITCH
         is_narrower = line.right < before.right + before.size
         return is_cell and is_narrower and not ENDS_SENTENCE.search(before.text)
     if not _is_full(before, line):
@@ -99,6 +102,8 @@ def _goes_on_overleaf(before: Line, line: Line) -> bool:
 
 def _may_follow(before: Line, line: Line) -> bool:
     is_item = STARTS_ITEM.match(line.text) or _BULLET.match(line.text)
+    if line.text.startswith("·") and HAN.match(before.text[-1]):
+        is_item = None  # the dot in a foreign name
     return _is_same_size(before, line) and not is_item and not _CONTENTS_ENTRY.search(before.text)
 
 

@@ -125,20 +125,36 @@ def _is_mark_on(glyph: Glyph, base: Glyph | None) -> bool:
 
 
 def _rows(glyphs: Iterator[Glyph]) -> Iterator[list[Glyph]]:
-    row: list[Glyph] = []
-    for glyph in glyphs:
-        if row:
+    """Characters of another font may be drawn after the rest of their line, and bold ones twice."""
+    for level in _levels(glyphs):
+        first, *others = sorted(level, key=lambda glyph: glyph.left + glyph.right)
+        row = [first]
+        for glyph in others:
             last = row[-1]
-            size = max(last.height, glyph.height)
-            is_level = abs(glyph.middle - last.middle) < size / 2
-            if not (
-                is_level and last.left - size < glyph.left < last.right + MIN_COLUMN_GAP * size
-            ):
+            if glyph.left > last.right + MIN_COLUMN_GAP * max(last.height, glyph.height):
                 yield row
-                row = []
-        row.append(glyph)
-    if row:
+                row = [glyph]
+            elif not _is_overprint(glyph, last):
+                row.append(glyph)
         yield row
+
+
+def _is_overprint(glyph: Glyph, last: Glyph) -> bool:
+    """The two letters of a ligature share their place too."""
+    is_repeat = glyph.char == last.char and not glyph.char.isascii()
+    return is_repeat and glyph.left - last.left < (last.right - last.left) / 5
+
+
+def _levels(glyphs: Iterator[Glyph]) -> Iterator[list[Glyph]]:
+    level: list[Glyph] = []
+    for glyph in glyphs:
+        last = level[-1] if level else glyph
+        if abs(glyph.middle - last.middle) > max(last.height, glyph.height) / 2:
+            yield level
+            level = []
+        level.append(glyph)
+    if level:
+        yield level
 
 
 def _line(glyphs: list[Glyph], page: int) -> Line:

@@ -66,7 +66,7 @@ class PdfDocument(Document):
         for lines in join_lines(pages):
             pieces = []
             for line, following in zip(lines, [*lines[1:], None], strict=True):
-                if not landmarks or landmarks[-1].place.number != line.page:
+                if not pieces or landmarks[-1].place.number != line.page:
                     landmarks.append(Landmark(offset, Place("page", line.page)))
                     n_before.append(n_read[line.page])
                 is_spaced = following and line.text[-1].isascii() and is_latin(following.text[0])
