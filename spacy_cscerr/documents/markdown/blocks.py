@@ -167,12 +167,14 @@ def _jsx(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _paragraph_up_to_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """CommonMark's rule would take in a fence that is indented by four spaces."""
-    limit, stop = state.lineMax, start + 1
-    while stop < limit and _line(state, stop)[:3] not in ("", "```", "~~~"):
-        stop += 1
-    state.lineMax = stop
-    paragraph(state, start, stop, silent)
-    state.lineMax = limit
+    n_tokens, limit = len(state.tokens), state.lineMax
+    paragraph(state, start, end, silent)
+    fences = (i for i in range(start + 1, state.line) if _line(state, i)[:3] in ("```", "~~~"))
+    if stop := next(fences, None):
+        del state.tokens[n_tokens:]
+        state.lineMax = stop
+        paragraph(state, start, stop, silent)
+        state.lineMax = limit
     return True
 
 
