@@ -64,7 +64,7 @@ class PdfDocument(Document):
         paragraphs, landmarks, n_before = [], list[Landmark](), []
         offset, n_read = 0, Counter[int]()
         for lines in join_lines(pages):
-            pieces = []
+            pieces: list[str] = []
             for line, following in zip(lines, [*lines[1:], None], strict=True):
                 if not pieces or landmarks[-1].place.number != line.page:
                     landmarks.append(Landmark(offset, Place("page", line.page)))
