@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
-from typing import Literal
+from typing import Any, Literal
 
 from .errors import InputError
 from .text.edits import apply_edits, choose_edits
-from .types import ProfileSetting, Task, TextError
+from .types import Component, Language, ProfileSetting, Switches, TextError
 
 TextType = Literal["text", "markdown", "subtitles"]
 Ignore = Iterable[str] | str | PathLike[str] | None
 Replacements = Mapping[str, str] | str | PathLike[str] | None
+Rules = Iterable[str | PathLike[str] | Mapping[str, Any]] | str | PathLike[str] | None
 
 
 def check(
@@ -21,7 +22,11 @@ def check(
     ignore: Ignore = None,
     replacements: Replacements = None,
     threshold: float | None = None,
-    only: Task | None = None,
+    only: Component | None = None,
+    disable: Switches = None,
+    enable: Switches = None,
+    rules: Rules = None,
+    lang: Language = "en",
 ) -> list[TextError]:
     """The errors of `text` in text order, each typo once. Threads may call it at the same time.
 
@@ -31,7 +36,10 @@ def check(
         ignore: Terms never to flag, or a file's path.
         replacements: Wrong forms always to flag, with their right ones; or a file's path.
         threshold: The lowest score to report; by default the profile's.
-        only: "spelling" or "grammar".
+        only: "spelling", "grammar" or "rules".
+        disable, enable: Ids and groups of rules, or categories of the models' findings.
+        rules: Your own: a TOML file's path, or a list of paths and of dicts.
+        lang: Of the messages: "en", "zh" or "zh-hant".
     """
     [errors] = check_many(
         [text],
@@ -41,6 +49,10 @@ def check(
         replacements=replacements,
         threshold=threshold,
         only=only,
+        disable=disable,
+        enable=enable,
+        rules=rules,
+        lang=lang,
     )
     return errors
 
@@ -53,18 +65,31 @@ def check_many(
     ignore: Ignore = None,
     replacements: Replacements = None,
     threshold: float | None = None,
-    only: Task | None = None,
+    only: Component | None = None,
+    disable: Switches = None,
+    enable: Switches = None,
+    rules: Rules = None,
+    lang: Language = "en",
 ) -> Iterator[list[TextError]]:
     """What `check` gives for each text, in order. It reads only a batch ahead."""
     from .documents.text import StringDocument, prose_finder
     from .proofreading.checking import check_strings
     from .proofreading.finder import Finder
+    from .rules.catalog import read_definitions
+    from .rules.rule_set import as_names
     from .text.term_files import terms_of
 
     if isinstance(texts, str):
         raise InputError("check_many takes several texts; for one, call check.")
     finder = Finder(
-        only=only, profile=profile, threshold=threshold, terms=terms_of(ignore, replacements)
+        only=only,
+        profile=profile,
+        threshold=threshold,
+        terms=terms_of(ignore, replacements),
+        disable=as_names(disable),
+        enable=as_names(enable),
+        definitions=read_definitions(rules),
+        lang=lang,
     )
     find_prose = prose_finder(type)
     return check_strings((StringDocument(text, find_prose) for text in texts), finder)

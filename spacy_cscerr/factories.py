@@ -23,6 +23,8 @@ def _register(name: str, task: Task, assigns: list[str], weights: dict[str, Any]
         scorer: Callable | None,
         ignore: IgnoreSetting,
         replacements: ReplacementsSetting,
+        disable: list[str] | str | None,
+        lang: str,
     ) -> Any:
         from .pipeline.components import COMPONENTS
         from .pipeline.tokenizer import speed_up_tokenizer
@@ -37,6 +39,8 @@ def _register(name: str, task: Task, assigns: list[str], weights: dict[str, Any]
             scorer=scorer,
             ignore=ignore,
             replacements=replacements,
+            disable=disable,
+            lang=lang,  # type: ignore[arg-type]
         )
 
     config = {
@@ -44,6 +48,8 @@ def _register(name: str, task: Task, assigns: list[str], weights: dict[str, Any]
         "profile": "auto",
         "ignore": None,
         "replacements": None,
+        "disable": None,
+        "lang": "en",
         "model": {"@architectures": f"spacy_cscerr.Lattice{task.title()}.v1"},
         "scorer": {"@scorers": f"spacy_cscerr.{task.title()}Scorer.v1"},
     }
@@ -65,3 +71,31 @@ make_grammar_diagnoser = _register(
     [],
     {"cged_position_f": 1.0, "cged_identification_f": 0.0, "cged_fpr": 0.0},
 )
+
+
+@Language.factory(
+    "rule_checker",
+    assigns=["doc.spans", "doc._.rule_errors"],
+    default_config={"disable": None, "enable": None, "rules": None, "ignore": None, "lang": "en"},
+)
+def make_rule_checker(
+    nlp: Language,
+    name: str,
+    disable: list[str] | str | None,
+    enable: list[str] | str | None,
+    rules: list[str] | str | None,
+    ignore: IgnoreSetting,
+    lang: str,
+) -> Any:
+    from .pipeline.rule_checker import RuleChecker
+    from .pipeline.tokenizer import speed_up_tokenizer
+
+    speed_up_tokenizer(nlp)
+    return RuleChecker(
+        name,
+        disable=disable,
+        enable=enable,
+        rules=rules,
+        ignore=ignore,
+        lang=lang,  # type: ignore[arg-type]
+    )

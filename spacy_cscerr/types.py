@@ -1,9 +1,14 @@
 """Labels, and the records that every part of the package exchanges."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Task = Literal["spelling", "grammar"]
+Component = Literal["spelling", "grammar", "rules"]
+Language = Literal["en", "zh", "zh-hant"]
+Severity = Literal["error", "warning", "hint"]
+Switches = Iterable[str] | str | None  # rules' ids and groups
 Profile = Literal["published", "draft", "learner"]
 ProfileSetting = Literal["auto", "published", "draft", "learner"]
 IgnoreSetting = list[str] | str | None
@@ -11,23 +16,30 @@ ReplacementsSetting = dict[str, str] | list[list[str]] | str | None
 
 TASKS: tuple[Task, ...] = ("spelling", "grammar")
 PROFILES: tuple[Profile, ...] = ("published", "draft", "learner")
+COMPONENTS: tuple[Component, ...] = (*TASKS, "rules")
+LANGUAGES: tuple[Language, ...] = ("en", "zh", "zh-hant")
 N_TAGS = 12  # at each position; see detection/grammar/tags.py
 DEFAULT_TYPO_RATE, DEFAULT_GRAMMAR_RATE = 0.015, 0.005  # of synthetic errors, in a character
 SPELLING = "spelling"
 MISSING, REDUNDANT, SELECTION, WORD_ORDER = GRAMMAR_LABELS = ("M", "R", "S", "W")
+CHARACTER, CUSTOM = "character", "custom"
+RULE_LABELS = ("punctuation", CHARACTER, "number", "sentence", "style", CUSTOM)  # the groups
 
 
 @dataclass(frozen=True, order=True, slots=True)
 class TextError:
-    """One error in a text. Records sort in text order.
+    """One error in a text. Records sort in text order; the last three fields aren't compared.
 
     Attributes:
         start_char: Offset of its first code point.
         end_char: Offset past its last one; equal to `start_char` for a missing word.
-        label: "spelling", or one of the grammar types "M", "R", "S" and "W".
-        score: From 0 to 1; 1 in gold data.
+        label: "spelling", one of the grammar types "M", "R", "S" and "W", or a rule's group.
+        score: From 0 to 1; 1 for a rule, and in gold data.
         suggestions: Replacements for the range, best first; "" deletes it.
         confident: Whether the first suggestion is sure enough to apply unseen.
+        rule: The stable id of its rule or category, by which it can be switched off.
+        message: One line that explains it.
+        severity: "error", "warning" or "hint".
     """
 
     start_char: int
@@ -36,6 +48,9 @@ class TextError:
     score: float = 1.0
     suggestions: list[str] = field(default_factory=list, hash=False)
     confident: bool = False
+    rule: str = field(default="", compare=False)
+    message: str = field(default="", compare=False)
+    severity: Severity = field(default="error", compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Its fields, fit for JSON."""

@@ -10,6 +10,7 @@ PACKAGE = Path(spacy_cscerr.__file__).parent
 BASE = {"errors", "types", "text"}
 HEAVY = {"spacy", "thinc", "torch"}
 ENGINE = BASE | {"detection", "runtime"}
+CHECKS = ENGINE | {"explanations", "rules"}
 MAY_IMPORT = {
     "nn": {"types", "torch"},
     "text": BASE,
@@ -19,14 +20,16 @@ MAY_IMPORT = {
     "guards": BASE,
     "runtime": BASE | {"torch"},
     "detection": BASE | {"guards", "runtime"},
-    "tokens": BASE | {"spacy"},
-    "reports": BASE | {"documents", "spacy"},
+    "explanations": BASE,
+    "rules": BASE | {"explanations"},
+    "tokens": BASE | {"explanations", "rules", "spacy"},
+    "reports": BASE | {"documents", "explanations", "tokens", "spacy"},
     "corpus": BASE | {"noise", "tokens", "spacy"},
     "models": ENGINE | HEAVY | {"nn", "noise", "training"},
     "training": ENGINE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
-    "pipeline": ENGINE | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
+    "pipeline": CHECKS | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
-    "proofreading": ENGINE | {"documents", "guards", "pipeline", "reports", "torch"},
+    "proofreading": CHECKS | {"documents", "guards", "pipeline", "reports", "tokens", "torch"},
 }
 
 

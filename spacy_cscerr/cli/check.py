@@ -12,7 +12,7 @@ import typer
 
 from ..documents.file_types import FileType
 from ..errors import InputError
-from ..types import ProfileSetting, Task
+from ..types import Component, Language, ProfileSetting, Task
 from .arguments import expand_wildcards
 from .outputs import refuse_inputs
 
@@ -63,7 +63,19 @@ def check(
         ProfileSetting | None,
         _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
     ] = None,
-    only: Annotated[Task | None, _checking(help="Run one component.")] = None,
+    only: Annotated[
+        Component | None, _checking(metavar="NAME", help="Only spelling, grammar or rules.")
+    ] = None,
+    disable: Annotated[
+        list[str] | None,
+        _checking(metavar="IDS", help="Switch off rules or groups, such as de-particle."),
+    ] = None,
+    enable: Annotated[
+        list[str] | None, _checking(metavar="IDS", help="Switch on rules or groups, such as style.")
+    ] = None,
+    rules: Annotated[
+        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML; repeatable.")
+    ] = None,
     threshold: Annotated[
         float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
     ] = None,
@@ -86,7 +98,7 @@ def check(
     output: Annotated[
         Path | None, _output("--output", "-o", help="Write here, not to standard output.")
     ] = None,
-    lang: Annotated[Literal["en", "zh", "zh-hant"], _output(help="The report's language.")] = "en",
+    lang: Annotated[Language, _output(help="The report's language.")] = "en",
     diff: Annotated[bool, _output("--diff", help="Show what --fix would change.")] = False,
     fix: Annotated[bool, _output("--fix", help="Apply the confident corrections.")] = False,
 ) -> None:
@@ -100,6 +112,8 @@ def check(
     from ..proofreading.run import proofread
     from ..reports.destination import is_report, opened, require_replaceable
     from ..reports.streams import say
+    from ..rules.catalog import read_definitions
+    from ..rules.rule_set import as_names
     from ..text.decode import codec_name
     from ..text.term_files import read_ignore, read_replacements
     from ..text.terms import Terms
@@ -118,11 +132,24 @@ def check(
     if (fix or diff) and (file_type == "task" or style == "docx"):
         raise InputError("--fix and --diff can't rewrite a Word file or a shared task's input")
 
-    term_files = [*(ignore or []), *(replacements or [])]
+    term_files = [*(ignore or []), *(replacements or []), *(rules or [])]
     paths = [Path(name) for name in expand_wildcards(paths)]
     terms = Terms(
         [term for path in ignore or [] for term in read_ignore(path)],
         read_replacements(*replacements or []),
+    )
+    finder = Finder(
+        model,
+        only,
+        threshold,
+        terms,
+        n_threads=1 if jobs else None,
+        settles=fix or diff,
+        profile=profile,
+        disable=as_names(disable),
+        enable=as_names(enable),
+        definitions=read_definitions(rules),
+        lang=lang,
     )
     found = find_documents(
         paths,
@@ -139,7 +166,6 @@ def check(
 
     with _unwinding_on_sigterm(), opened(None if style == "docx" else output) as stream:
         report = _report(style, stream, lang, output, found.documents)
-        finder = Finder(model, only, threshold, terms, 1 if jobs else None, fix or diff, profile)
         find = (
             partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
         )

@@ -1,5 +1,6 @@
 """The spaCy components."""
 
 from .components import GrammarDiagnoser, SpellingDetector
+from .rule_checker import RuleChecker
 
-__all__ = ["GrammarDiagnoser", "SpellingDetector"]
+__all__ = ["GrammarDiagnoser", "RuleChecker", "SpellingDetector"]

@@ -16,14 +16,16 @@ from thinc.api import Model, Optimizer
 
 from ..detection.engine import check_settings
 from ..errors import ModelError
+from ..explanations.categories import CATEGORIES, without_categories
+from ..explanations.languages import check_language
 from ..guards.vetting import apply_terms
 from ..models.checker import Checker, unwrap
+from ..rules.rule_set import as_names, require_known
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
 from ..tokens.annotate import get_gold, get_gold_errors, set_errors
-from ..types import Errors, IgnoreSetting, ProfileSetting, ReplacementsSetting, Task
-from .term_settings import TermSettings
-
-SETTINGS = "settings.json"
+from ..types import Errors, IgnoreSetting, ProfileSetting, ReplacementsSetting, Switches, Task
+from ..types import Language as MessageLanguage
+from .term_settings import SETTINGS, TermSettings
 
 
 class ErrorPipe(TrainablePipe):
@@ -40,12 +42,17 @@ class ErrorPipe(TrainablePipe):
         scorer: Callable[..., dict[str, Any]] | None,
         ignore: IgnoreSetting = None,
         replacements: ReplacementsSetting = None,
+        disable: Switches = None,
+        lang: MessageLanguage = "en",
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in `cfg`: `from_disk` restores that, which would undo an override in `spacy.load`.
         self._configured: dict[str, Any] = {"threshold": threshold, "profile": profile}
         self._settings = dict(self._configured)
         check_settings(threshold, profile)
+        check_language(lang)
+        self.lang, self.muted = lang, frozenset(as_names(disable))
+        require_known(self.muted, CATEGORIES)
         self.term_settings = TermSettings(ignore, replacements)
         self.cfg: dict[str, Any] = {}
         if not model.shims or getattr(self.checker, "task", None) != self.task:
@@ -96,11 +103,16 @@ class ErrorPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> Errors:
         docs, terms = list(docs), self.term_settings.terms
         found = self.checker.predict(docs, self.threshold, self.profile)
+        if self.muted:
+            found = [
+                without_categories(doc.text, own, self.muted)
+                for doc, own in zip(docs, found, strict=True)
+            ]
         return apply_terms([doc.text for doc in docs], found, terms, self.task) if terms else found
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
         for doc, errors in zip(docs, scores, strict=True):
-            set_errors(doc, errors, self.task)
+            set_errors(doc, errors, self.task, self.lang)
 
     def initialize(
         self,

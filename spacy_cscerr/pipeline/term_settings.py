@@ -9,6 +9,8 @@ from ..text.term_files import as_ignore, as_replacements
 from ..text.terms import Terms
 from ..types import IgnoreSetting, ReplacementsSetting
 
+SETTINGS = "settings.json"  # in a saved component's folder
+
 
 class TermSettings:
     """Files are read on first use, so a saved pipeline loads where they no longer exist."""

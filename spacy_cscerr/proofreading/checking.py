@@ -12,9 +12,11 @@ from ..documents.prose import Prose
 from ..errors import InputError
 from ..guards.languages import Foreign, find_foreign
 from ..guards.mentions import vet_mention
+from ..rules.page import Page
+from ..rules.pairs import MAX_SPAN, UNPAIRED, unpaired
 from ..text.merging import without_repeats
 from ..text.stretches import MAX_STRETCH
-from ..types import Errors, TextError
+from ..types import RULE_LABELS, Errors, TextError
 from .finder import Finder
 
 BATCH_CHARACTERS = 50_000
@@ -34,15 +36,34 @@ class Problem:
 
 @dataclass(frozen=True)
 class _Part:
-    """Neighbouring prose of a section, which the engine takes for one document."""
+    """Neighbouring prose of a section, which the engine takes for one document.
+
+    Attributes:
+        before, after: The pieces of the parts on either side.
+    """
 
     section: Section
     pieces: list[Prose]
     n_bytes: float
+    before: list[Prose]
+    after: list[Prose]
 
     @cached_property
     def text(self) -> str:
-        return PIECE_BREAK.join(piece.text for piece in self.pieces)
+        return _joined(self.pieces)
+
+    def without_cut_pairs(self, found: list[TextError]) -> list[TextError]:
+        """A quotation may open in one part and close in the next."""
+        if not (self.before or self.after) or all(error.rule != UNPAIRED for error in found):
+            return found
+        head = _joined(self.before)[-MAX_SPAN:] + PIECE_BREAK
+        page = Page(head + self.text + PIECE_BREAK + _joined(self.after)[:MAX_SPAN])
+        alone = {hit.start - len(head) for hit in unpaired(page)}
+        return [error for error in found if error.rule != UNPAIRED or error.start_char in alone]
+
+
+def _joined(pieces: list[Prose]) -> str:
+    return PIECE_BREAK.join(piece.text for piece in pieces)
 
 
 Outcome = Section | Problem | Document
@@ -84,7 +105,7 @@ def _record(part: _Part, found: list[TextError], foreign: list[Foreign]) -> None
     section, located = part.section, []
     section.n_unchecked.update(sentence.language for sentence in foreign if sentence.is_sure)
     origins = [0, *accumulate(len(piece.text) + len(PIECE_BREAK) for piece in part.pieces)]
-    for error in found:
+    for error in part.without_cut_pairs(found):
         i = bisect_right(origins, error.start_char) - 1
         start, end = error.start_char - origins[i], error.end_char - origins[i]
         if end <= len(part.pieces[i].text):
@@ -92,7 +113,10 @@ def _record(part: _Part, found: list[TextError], foreign: list[Foreign]) -> None
                 part.pieces[i].locate(replace(error, start_char=start, end_char=end), section.text)
             )
     section.errors += without_repeats(
-        filter(None, (vet_mention(section.text, e) for e in located if e))
+        filter(
+            None,
+            (e if e.label in RULE_LABELS else vet_mention(section.text, e) for e in located if e),
+        )
     )
 
 
@@ -105,8 +129,10 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
                     continue
                 pieces = [p for prose in section.prose for p in prose.pieces() if p.text.strip()]
                 bytes_per_char = section.n_bytes / max(1, sum(map(_length, pieces)))
-                for group in _groups(pieces, MAX_STRETCH):
-                    yield _Part(section, group, bytes_per_char * sum(map(_length, group)))
+                groups = [[], *_groups(pieces, MAX_STRETCH), []]
+                for before, group, after in zip(groups, groups[1:], groups[2:], strict=False):
+                    n_bytes = bytes_per_char * sum(map(_length, group))
+                    yield _Part(section, group, n_bytes, before, after)
                 yield section
         except (InputError, OSError) as error:
             yield Problem(document, error)

@@ -13,10 +13,14 @@ from typing import Any
 
 from ..detection.engine import bundled_detector, check_settings, find_errors
 from ..errors import CscerrError, ModelError
+from ..explanations.categories import without_categories
+from ..explanations.languages import check_language
+from ..explanations.messages import explain
 from ..guards.vetting import apply_terms
+from ..rules.rule_set import RuleSet
 from ..runtime.workers import end_with_parent
 from ..text.terms import Terms
-from ..types import TASKS, Errors, ProfileSetting, Task
+from ..types import COMPONENTS, TASKS, Component, Errors, Language, ProfileSetting
 from .settling import settle
 
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no library takes it
@@ -30,17 +34,39 @@ class Finder:
     """
 
     model: str | None = None
-    only: Task | None = None
+    only: Component | None = None
     threshold: float | None = None
     terms: Terms = field(default_factory=Terms)
     n_threads: int | None = None
     settles: bool = False  # whether to check the corrected text too, until it needs no more
     profile: ProfileSetting | None = None  # None leaves a pipeline's own
+    disable: tuple[str, ...] = ()
+    enable: tuple[str, ...] = ()
+    definitions: list[dict[str, Any]] = field(default_factory=list)  # of the user's own rules
+    lang: Language = "en"
 
     def __post_init__(self) -> None:
-        if self.only not in (None, *TASKS):
-            raise ModelError(f'only must be "spelling" or "grammar", not {self.only!r}.')
+        if self.only not in (None, *COMPONENTS):
+            raise ModelError(f'only must be "spelling", "grammar" or "rules", not {self.only!r}.')
         check_settings(self.threshold, self.profile or "auto")
+        check_language(self.lang)
+        if not self.model:
+            self._rules  # noqa: B018  (refuses an unknown id now)
+
+    @cached_property
+    def _rules(self) -> tuple[RuleSet, Terms]:
+        """With the terms that they spare. The options add to a pipeline's own `rule_checker`."""
+        own = (
+            [pipe for _, pipe in self.nlp.pipeline if hasattr(pipe, "rule_set")]
+            if self.model
+            else []
+        )
+        if not own:
+            return RuleSet(self.disable, self.enable, self.definitions), self.terms
+        saved, ignore = own[0].rule_set, own[0].term_settings.terms.ignore + self.terms.ignore
+        disable = (*(name for name in saved.disable if name not in self.enable), *self.disable)
+        rules = RuleSet(disable, saved.enable + self.enable, saved.definitions + self.definitions)
+        return rules, Terms(ignore, self.terms.replacements)
 
     @cached_property
     def nlp(self) -> Any:
@@ -52,13 +78,14 @@ class Finder:
             torch.set_num_threads(self.n_threads)
         nlp = load_pipeline(self.model)
         pipes = error_pipes(nlp)
-        if self.only and self.only not in pipes:
+        if self.only in TASKS and self.only not in pipes:
             raise ModelError(f"{self.model} has no component for {self.only}.")
         for task, pipe in pipes.items():
             if self.only not in (None, task):
                 nlp.disable_pipe(pipe.name)
             if self.threshold is not None:
                 pipe.threshold = self.threshold
+            pipe.muted = pipe.muted.difference(self.enable).union(self.disable)
             pipe.profile = self.profile or pipe.profile
             if saved := pipe.term_settings.terms:
                 pipe.ignore = saved.ignore + self.terms.ignore
@@ -68,21 +95,34 @@ class Finder:
         return nlp
 
     def __call__(self, texts: list[str]) -> Errors:
-        return settle(texts, self._find) if self.settles else self._find(texts)
+        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        found = settle(texts, self._find) if self.settles else self._find(texts)
+        return [explain(text, own, self.lang) for text, own in zip(texts, found, strict=True)]
 
     def _find(self, texts: list[str]) -> Errors:
         if not texts:
             return []
-        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        rules, terms = self._rules
+        found = [[] for _ in texts] if self.only == "rules" else self._ask_models(texts)
+        if self.only in (None, "rules"):
+            for i, text in enumerate(texts):
+                broken = rules.find(text, self.lang)
+                found[i] = found[i] + (terms.merge(text, broken, []) if terms else broken)
+        return found
+
+    def _ask_models(self, texts: list[str]) -> Errors:
+        tasks = [task for task in TASKS if self.only in (None, task)]
         if self.model:
-            docs = self.nlp.pipe(texts, batch_size=len(texts))
-            return [doc._.spelling_errors + doc._.grammar_errors for doc in docs]
-        thresholds = dict.fromkeys([self.only] if self.only else TASKS, self.threshold)
-        profile = self.profile or "auto"
+            from ..tokens.annotate import get_errors
+
+            done = [name for name, pipe in self.nlp.pipeline if hasattr(pipe, "rule_set")]
+            docs = self.nlp.pipe(texts, batch_size=len(texts), disable=done)
+            return [[error for task in TASKS for error in get_errors(doc, task)] for doc in docs]
+        thresholds, profile = dict.fromkeys(tasks, self.threshold), self.profile or "auto"
         found = find_errors(texts, bundled_detector(), thresholds, profile, self.n_threads)
-        return (
-            apply_terms(texts, found, self.terms, self.only or "spelling") if self.terms else found
-        )
+        muted = self._rules[0].muted
+        found = [without_categories(*own, muted) for own in zip(texts, found, strict=True)]
+        return apply_terms(texts, found, self.terms, tasks[0]) if self.terms else found
 
     def in_processes(self, batches: Iterable[list[str]], jobs: int) -> Iterator[Errors]:
         """The errors of each batch, in order. Only a few batches are read ahead."""

@@ -59,6 +59,9 @@ def _join(mended: str, edits: list[TextError], later: list[TextError]) -> list[T
         new = mended[start : edit.start_char] + edit.suggestions[0] + mended[edit.end_char : end]
         start, end = start - shifts[first], end - shifts[last]
         like = edits[first] if first < last else edit
-        joined += [*edits[n_used:first], TextError(start, end, like.label, like.score, [new], True)]
+        joined += [
+            *edits[n_used:first],
+            replace(like, start_char=start, end_char=end, suggestions=[new]),
+        ]
         n_used = last
     return joined + edits[n_used:]

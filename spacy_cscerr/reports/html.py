@@ -10,8 +10,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, cast
 
 from ..documents.document import Section
+from ..explanations.languages import check_language
 from ..text.script import script_leaning
-from ..types import TextError
+from ..types import RULE_LABELS, TextError
 from .report import Report
 from .wording import LABELS, advice, one_line, printable, wording
 
@@ -25,6 +26,7 @@ class Note(NamedTuple):
     number: int
     error: TextError
     advice: str
+    message: str
 
 
 class Stretch(NamedTuple):
@@ -54,7 +56,10 @@ class Sheet:
 
     def add(self, text: str, errors: list[TextError], lang: str, caption: str = "") -> None:
         first = self.counts.total() + 1
-        notes = [Note(n, error, advice(text, error, lang)) for n, error in enumerate(errors, first)]
+        notes = [
+            Note(n, error, advice(text, error, lang), one_line(error.message))
+            for n, error in enumerate(errors, first)
+        ]
         lines = _mark_lines(text, notes)
         lines[0].caption = caption
         self.lines += lines
@@ -71,10 +76,13 @@ class Html(str):
 
 def render(docs: Doc | Iterable[Doc], *, lang: str = "en", page: bool = False) -> Html:
     """The report for processed documents; with `page`, a whole file rather than a fragment."""
+    from ..tokens.extensions import get_findings
+
+    check_language(lang)
     sheets = []
     for doc in cast("Iterable[Doc]", [docs] if hasattr(docs, "user_data") else docs):
         sheets.append(Sheet(""))
-        sheets[-1].add(doc.text, doc._.findings, lang)
+        sheets[-1].add(doc.text, get_findings(doc, lang), lang)
     return Html(_template().render(sheets=sheets, words=wording(lang), page=page))
 
 
@@ -147,4 +155,6 @@ def _template() -> Any:
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    return environment.get_template("report.html", globals={"labels": LABELS})
+    return environment.get_template(
+        "report.html", globals={"labels": LABELS, "rule_labels": RULE_LABELS}
+    )

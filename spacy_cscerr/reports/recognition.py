@@ -24,14 +24,18 @@ _PAGE = re.compile(
     re.DOTALL,
 )
 _ENTRY = r"(?=.* \(\d\.\d\d\)$).{1,4096}:\d+:\d+: .*"
-_RECORD = r'(?=.*"confident": \w+\}$)\{"path": ".{1,4096}", "start_char": \d+, "end_char": .*'
+_RECORD = r'(?=.*"confident": \w+(?:, "rule": .*")?\}$)\{"path": ".{1,4096}", "start_char": \d+, "end_char": .*'
 _RESULT = r"[!-+\--~]+(?:, 0|, correct|(?:, \d+, .)+|, \d+, \d+, [MRSW](?:, [^,]+){0,3})"
 # What standard error adds to a report that was saved with 2>&1.
 _REMARK = re.compile(
     r"(?:No|[\d,]+) errors? in [\d,]+ files?.*\.|Not read: .*|.{1,4096}: (?:fixed \d|not fixed:).*"
 )
 # The lines that each format repeats.
-_LINES = {"text": (_ENTRY, "    .*", r" +\^+"), "json": (_RECORD,), "results": (_RESULT,)}
+_LINES = {
+    "text": (_ENTRY, "    .*", r" +\^+(?: .* \[[\w.-]+\])?"),
+    "json": (_RECORD,),
+    "results": (_RESULT,),
+}
 _DIFF = re.compile(r"(?:# )?--- (.+)\n(?:# )?\+\+\+ \1$", re.MULTILINE)
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 

@@ -9,12 +9,13 @@ import typer
 from rich.cells import cell_len
 
 from ..documents.document import Section
-from ..types import SPELLING, TextError
+from ..types import TextError
 from .report import Report
-from .wording import describe, one_line
+from .wording import headline, one_line
 
 CONTEXT = 16  # characters on each side, so that a passage fits 80 columns
 MAX_MARKED = 40
+COLOURS = {"error": "red", "warning": "yellow", "hint": "cyan"}
 _LINE_BREAK = re.compile("[\r\n\u2028]")
 
 
@@ -29,14 +30,15 @@ class TerminalReport(Report):
         painted, name = partial(paint, self.output), one_line(section.document.name)
         for error in section.errors:
             line, column = section.position(error.start_char)
-            colour = "red" if error.label == SPELLING else "yellow"
+            colour = COLOURS[error.severity]
             place = painted(f"{name}:{line}:{column}:", bold=True)
-            message = painted(describe(section.text, error, self.lang), colour)
+            message = painted(headline(section.text, error, self.lang), colour)
             before, marked, after = _passage(section.text, error)
             passage = before + painted(marked, colour, bold=True) + after
             carets = painted("^" * max(1, cell_len(marked)), colour, bold=True)
             entry = f"{place} {message} ({error.score:.2f})\n    {passage}\n"
-            typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}", self.output)
+            reason = f" {one_line(error.message)} [{error.rule}]" if error.message else ""
+            typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}{reason}", self.output)
 
 
 def _passage(text: str, error: TextError) -> tuple[str, str, str]:

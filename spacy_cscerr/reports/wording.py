@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from ..errors import InputError
+from ..explanations.languages import check_language
 from ..text.script import to_traditional
 from ..types import GRAMMAR_LABELS, SPELLING, TextError
 
@@ -19,6 +19,14 @@ _ENGLISH = {
     "R": "extra word",
     "S": "wrong word",
     "W": "word order",
+    "punctuation": "punctuation",
+    "character": "character",
+    "number": "number",
+    "sentence": "sentence pattern",
+    "style": "house style",
+    "custom": "own rule",
+    "space": "insert a space",
+    "stop": ". ",
     "title": "Proofreading report",
     "delete": "delete “{old}”",
     "insert": "insert {new}",
@@ -36,6 +44,14 @@ _CHINESE = {
     "R": "多词",
     "S": "用词不当",
     "W": "语序不当",
+    "punctuation": "标点",
+    "character": "字符",
+    "number": "数字",
+    "sentence": "病句",
+    "style": "体例",
+    "custom": "自定规则",
+    "space": "补上空格",
+    "stop": "。",
     "title": "批改报告",
     "delete": "删去“{old}”",
     "insert": "补上{new}",
@@ -53,8 +69,7 @@ def wording(lang: str) -> dict[str, str]:
     if lang == "zh-hant":
         converted = {key: to_traditional(text) for key, text in _CHINESE.items()}
         return converted | {"tag": "zh-Hant"}
-    if lang not in ("en", "zh"):
-        raise InputError(f"unknown language {lang!r}; choose en, zh or zh-hant")
+    check_language(lang)
     return _ENGLISH if lang == "en" else _CHINESE
 
 
@@ -65,6 +80,8 @@ def advice(text: str, error: TextError, lang: str) -> str:
     options = [one_line(suggestion) for suggestion in error.suggestions]
     if not options:
         return old
+    if not old and options[0].isspace():
+        return words["space"]
     if not options[0].strip():
         return words["delete"].format(old=old)
     if not old:
@@ -73,6 +90,12 @@ def advice(text: str, error: TextError, lang: str) -> str:
 
 
 def describe(text: str, error: TextError, lang: str) -> str:
+    """The kind of error, the advice and the explanation."""
+    parts = headline(text, error, lang), one_line(error.message)
+    return wording(lang)["stop"].join(filter(None, parts))
+
+
+def headline(text: str, error: TextError, lang: str) -> str:
     """The kind of error and the advice."""
     words = wording(lang)
     return words["colon"].join(filter(None, [words[error.label], advice(text, error, lang)]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os.path import commonprefix
 
-from ..types import SPELLING, TextError
+from ..types import GRAMMAR_LABELS, SPELLING, TextError
 
 
 def trim_edit(start: int, old: str, new: str) -> tuple[int, int, str]:
@@ -25,7 +25,7 @@ def apply_edits(text: str, errors: Iterable[TextError]) -> str:
 def choose_edits(errors: Iterable[TextError]) -> list[TextError]:
     """The confident errors that can be mended together, in text order.
 
-    Spelling comes before grammar, then the higher score. A grammar edit also gives way to an
+    Spelling comes first, then the higher score. A grammar edit also gives way to an
     edit that it only touches, since the two are usually rival readings of one mistake.
     """
     confident = [error for error in errors if error.confident and error.suggestions]
@@ -33,7 +33,8 @@ def choose_edits(errors: Iterable[TextError]) -> list[TextError]:
     covered: set[int] = set()  # in half steps: 2i is the gap before character i, 2i + 1 itself
     for error in sorted(confident, key=lambda e: (e.label != SPELLING, -e.score, e.start_char)):
         reach = range(2 * error.start_char, 2 * error.end_char + 1)
-        if covered.isdisjoint(reach[1:-1] if error.label == SPELLING else reach):
+        may_touch = error.label not in GRAMMAR_LABELS and len(reach) > 1
+        if covered.isdisjoint(reach[1:-1] if may_touch else reach):
             chosen.append(error)
             covered.update(reach)
     return sorted(chosen)

@@ -1,10 +1,11 @@
 """Error records onto tokens and spans, and back.
 
 Each error is kept as a plain list on its first token, with offsets relative to that token. So it
-suits msgpack, and follows the token through `Doc.from_docs` and `Span.as_doc`.
+suits msgpack, and follows the token through `Doc.from_docs` and `Span.as_doc`. A seventh
+item, where there is one, maps the record's other fields and the language of its message.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -14,25 +15,48 @@ from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from ..text.merging import without_repeats
-from ..types import GRAMMAR_LABELS, MISSING, SPELLING, Gold, Task, TextError
+from ..types import GRAMMAR_LABELS, MISSING, SPELLING, Component, Gold, Task, TextError
 
-SPANS_KEY = {"spelling": "spelling", "grammar": "cged"}
-STORE = {"spelling": "cscerr_spelling", "grammar": "cscerr_grammar"}
+SPANS_KEY = {"spelling": "spelling", "grammar": "cged", "rules": "rules"}
+STORE = {"spelling": "cscerr_spelling", "grammar": "cscerr_grammar", "rules": "cscerr_rules"}
 IS_ERROR = "is_error"
 
 
-def get_errors(doc: Doc, task: Task) -> list[TextError]:
+def get_errors(doc: Doc, task: Component) -> list[TextError]:
+    """As they are stored: a model's have no message yet."""
+    return sorted(error for error, _ in _records(doc, task))
+
+
+def get_explained_errors(doc: Doc, task: Component, lang: str | None = None) -> list[TextError]:
+    """Messages are made here, so that a pipeline pays only for those that are read.
+
+    `lang` overrules the component's.
+    """
+    if not (records := list(_records(doc, task))):
+        return []
+    from ..explanations.messages import explain
+
+    text = doc.text if not all(error.rule for error, _ in records) else ""
+    errors = sorted(explain(text, [error], lang or own)[0] for error, own in records)
+    if lang and task == "rules":
+        from ..rules.rule_set import in_language
+
+        return in_language(doc.text, errors, lang)
+    return errors
+
+
+def _records(doc: Doc, task: Component) -> Iterator[tuple[TextError, str]]:
     length = doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
-    return sorted(
-        TextError(key[2] + start, key[2] + end, label, score, list(suggestions), confident)
-        for key in _keys(doc, STORE[task])
-        for start, end, label, score, suggestions, confident in doc.user_data[key] or ()
-        # `Span.as_doc` also copies the values of the tokens outside the span.
-        if 0 <= key[2] < length and key[2] + end <= length
-    )
+    for key in _keys(doc, STORE[task]):
+        for start, end, label, score, suggestions, confident, *rest in doc.user_data[key] or ():
+            # `Span.as_doc` also copies the values of the tokens outside the span.
+            if 0 <= key[2] < length and key[2] + end <= length:
+                others = dict(*rest)
+                lang, place = others.pop("lang", "en"), (key[2] + start, key[2] + end)
+                yield TextError(*place, label, score, list(suggestions), confident, **others), lang
 
 
-def set_errors(doc: Doc, errors: Iterable[TextError], task: Task) -> None:
+def set_errors(doc: Doc, errors: Iterable[TextError], task: Component, lang: str = "en") -> None:
     """Replace all that `doc` holds for `task`."""
     for key in _keys(doc, STORE[task], *([IS_ERROR] if task == "spelling" else [])):
         del doc.user_data[key]
@@ -44,6 +68,10 @@ def set_errors(doc: Doc, errors: Iterable[TextError], task: Task) -> None:
         origin = doc[first].idx
         offsets = error.start_char - origin, error.end_char - origin
         record = [*offsets, error.label, error.score, list(error.suggestions), error.confident]
+        if error.rule or error.message:
+            record.append({name: getattr(error, name) for name in ("rule", "message", "severity")})
+        elif lang != "en":
+            record.append({"lang": lang})
         doc.user_data.setdefault(_key(STORE[task], origin), []).append(record)
         spans.append((first, last + 1, error.label))
     if task == "spelling":

@@ -7,24 +7,23 @@ from spacy.tokens import Doc, Token
 
 from ..text.edits import apply_edits, choose_edits
 from ..text.merging import without_repeats
-from ..types import TextError
-from .annotate import IS_ERROR, STORE, get_errors, set_errors
+from ..types import COMPONENTS, TextError
+from .annotate import IS_ERROR, STORE, get_errors, get_explained_errors, set_errors
+
+ATTRIBUTES = {"spelling": "spelling_errors", "grammar": "grammar_errors", "rules": "rule_errors"}
 
 
 def get_corrected(doc: Doc) -> str:
-    return apply_edits(doc.text, choose_edits(_every_error(doc)))
+    errors = (error for task in COMPONENTS for error in get_errors(doc, task))
+    return apply_edits(doc.text, choose_edits(errors))
 
 
-def get_findings(doc: Doc) -> list[TextError]:
-    return without_repeats(_every_error(doc))
+def get_findings(doc: Doc, lang: str | None = None) -> list[TextError]:
+    return without_repeats(e for task in COMPONENTS for e in get_explained_errors(doc, task, lang))
 
 
 def get_findings_json(doc: Doc) -> list[dict[str, Any]]:
     return [error.to_dict() for error in get_findings(doc)]
-
-
-def _every_error(doc: Doc) -> list[TextError]:
-    return get_errors(doc, "spelling") + get_errors(doc, "grammar")
 
 
 def register_extensions() -> None:
@@ -32,10 +31,10 @@ def register_extensions() -> None:
     Doc.set_extension("corrected", getter=get_corrected, force=True)
     Doc.set_extension("findings", getter=get_findings, force=True)
     Doc.set_extension("findings_json", getter=get_findings_json, force=True)
-    for task in ("spelling", "grammar"):
+    for task in COMPONENTS:
         Token.set_extension(STORE[task], default=None, force=True)
-        getter, setter = partial(get_errors, task=task), partial(set_errors, task=task)
-        Doc.set_extension(f"{task}_errors", getter=getter, setter=setter, force=True)
+        getter, setter = partial(get_explained_errors, task=task), partial(set_errors, task=task)
+        Doc.set_extension(ATTRIBUTES[task], getter=getter, setter=setter, force=True)
 
 
 register_extensions()

@@ -1,0 +1,1 @@
+"""A category, a severity and a line of explanation for each of the models' findings."""

@@ -1,0 +1,1 @@
+"""What needs no network: punctuation, characters, numbers, sentence patterns and house style."""
