@@ -57,6 +57,25 @@ class TextError:
         return asdict(self)
 
 
+class _Deferred:
+    """A slot that may hold a function, which is called when the value is first read."""
+
+    def __init__(self, slot: Any) -> None:
+        self._slot = slot
+
+    def __get__(self, record: Any, owner: Any = None) -> Any:
+        if record is not None and callable(value := self._slot.__get__(record)):
+            self._slot.__set__(record, value())
+        return self._slot.__get__(record, owner)
+
+    def __set__(self, record: Any, value: Any) -> None:
+        self._slot.__set__(record, value)
+
+
+# Wording a message takes far longer than making its record, and most programs never read it.
+TextError.message = _Deferred(vars(TextError)["message"])  # type: ignore[assignment, misc]
+
+
 @dataclass(frozen=True, slots=True)
 class Passage:
     """A text with its gold errors, in text order, and its corrected form where that is known."""

@@ -1,5 +1,6 @@
 """The stable ids of the models' findings, and how much each matters."""
 
+import re
 from collections.abc import Collection
 
 from ..text.edits import trim_edit
@@ -19,40 +20,9 @@ BY_LABEL = {
 CATEGORIES = (*BY_LABEL.values(), PARTICLE)
 SURE, LIKELY = 0.9, 0.5
 # Here the character is part of a word, and no house style accepts another.
-_WORDS = frozenset(
-    [
-        "觉得",
-        "记得",
-        "获得",
-        "取得",
-        "值得",
-        "显得",
-        "懂得",
-        "使得",
-        "晓得",
-        "免得",
-        "难得",
-        "舍得",
-        "赢得",
-        "认得",
-        "懒得",
-        "省得",
-        "心得",
-        "所得",
-        "不得",
-        "不得不",
-        "不得已",
-        "不得了",
-        "不由得",
-        "舍不得",
-        "怪不得",
-        "恨不得",
-        "巴不得",
-        "来得及",
-        "目的",
-        "目的地",
-        "标的",
-    ]
+_WORDS = re.compile(
+    "觉得|记得|获得|取得|值得|显得|懂得|使得|晓得|免得|难得|舍得|赢得|认得|懒得|省得|心得"
+    "|所得|不得|不得不|不得已|不得了|不由得|舍不得|怪不得|恨不得|巴不得|来得及|目的|目的地|标的"
 )
 
 
@@ -65,6 +35,8 @@ def particle_at(text: str, error: TextError) -> tuple[int, str] | None:
     if error.label not in (SPELLING, SELECTION) or not error.suggestions:
         return None
     written = text[error.start_char : error.end_char]
+    if not any(particle in written for particle in PARTICLES):
+        return None
     start, end, new = trim_edit(error.start_char, written, error.suggestions[0])
     if not (end - start == len(new) == 1 and new in PARTICLES and text[start] in PARTICLES):
         return None
@@ -73,7 +45,7 @@ def particle_at(text: str, error: TextError) -> tuple[int, str] | None:
     place = word_at(mended, len(before))
     word = mended[place.start : place.stop]
     is_word = len(word) > 1 and (
-        word in _WORDS
+        _WORDS.fullmatch(word)
         or (place.start == len(before) and word not in ("得很", "的话"))
         or (new == "地" and part_of_speech(word)[0] in "ns")
     )

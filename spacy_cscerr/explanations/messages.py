@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ..text.edits import trim_edit
 from ..text.layout import SPACING
 from ..text.pinyin import sound_likeness
-from ..text.script import to_simplified
+from ..text.script import script_leaning, to_simplified
 from ..text.segments import word_edges_around
 from ..types import MISSING, REDUNDANT, SPELLING, WORD_ORDER, TextError
-from .categories import BY_LABEL, PARTICLE, particle_at, severity
+from .categories import category, particle_at, severity
 from .languages import localized, simplified
 from .readings import look_alike, readings_of, spell, syllables_of, without_tone
 
@@ -58,17 +60,22 @@ def explain(text: str, errors: Iterable[TextError], lang: str) -> list[TextError
 
 
 def _explained(text: str, error: TextError, lang: str) -> TextError:
-    rule = BY_LABEL.get(error.label, error.label)
-    # All that follows works on the error's own clause, so a long text costs no more.
-    start, end = error.start_char, error.end_char
+    # Only the neighbourhood waits with the message, so that a record doesn't keep a long text.
+    origin = max(0, error.start_char - CONTEXT - 1)
+    near = text[origin : error.end_char + CONTEXT]
+    message: Any = error.message or partial(_message, near, origin, error, lang)
+    return replace(error, rule=category(text, error), message=message, severity=severity(error))
+
+
+def _message(text: str, origin: int, error: TextError, lang: str) -> str:
+    start, end = error.start_char - origin, error.end_char - origin
     before = _plain(_CLAUSE_EDGE.split(text[max(0, start - CONTEXT) : start])[-1])
     after = _plain(_CLAUSE_EDGE.split(text[end : end + CONTEXT])[0])
     old, new = _plain(text[start:end]), _plain("".join(error.suggestions[:1]))
     if not error.suggestions:
         key = f"bare {error.label}" if error.label in (MISSING, REDUNDANT, WORD_ORDER) else "bare"
         message = _say(key, lang, old=old, clause=f"{before}‸{after}")
-    elif particle := particle_at(text, error):
-        rule = PARTICLE
+    elif particle := particle_at(text, replace(error, start_char=start, end_char=end)):
         head, tail = _whole_words(before, old, new, after, margin=1)
         message = _say(particle[1], lang, old=head + old + tail, new=head + new + tail)
     elif error.label == SPELLING:
@@ -80,7 +87,7 @@ def _explained(text: str, error: TextError, lang: str) -> TextError:
         clause = lead + before + new + after + ("…" if len(after) == CONTEXT else "")
         key = "reorder" if error.label == WORD_ORDER else key
         message = _say(key, lang, old=old, new=new, clause=clause)
-    return replace(error, rule=rule, message=error.message or message, severity=severity(error))
+    return message
 
 
 def _whole_words(before: str, old: str, new: str, after: str, margin: int = 0) -> tuple[str, str]:
@@ -97,13 +104,18 @@ def _whole_words(before: str, old: str, new: str, after: str, margin: int = 0) -
 def _typo(old: str, new: str, lang: str) -> str:
     if not new:
         return _say("bare R", lang, old=old)
-    syllables = syllables_of(to_simplified(new)) if len(new) <= MAX_WORD else []
+    syllables = syllables_of(_as_in_dictionary(new)) if len(new) <= MAX_WORD else []
     if len(new) == 1 and len(old) == 1:  # with no word to settle its reading
         shared = [reading for reading in readings_of(new)[:2] if reading in readings_of(old)[:1]]
         syllables = shared or syllables
     pinyin = _say("pinyin", lang, pinyin=spell(syllables)) if syllables else ""
     kinds = "".join(_say(kind, lang) for kind in _confusions(old, new, syllables))
     return _say("typo", lang, old=old, new=new, pinyin=pinyin, kind=kinds)
+
+
+def _as_in_dictionary(word: str) -> str:
+    """In Simplified script, where 著名 keeps its 著 but 看著 doesn't."""
+    return to_simplified(word, True) if script_leaning(word) > 0 or "著" in word else word
 
 
 def _confusions(old: str, new: str, syllables: list[str]) -> list[str]:

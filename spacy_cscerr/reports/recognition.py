@@ -24,7 +24,10 @@ _PAGE = re.compile(
     re.DOTALL,
 )
 _ENTRY = r"(?=.* \(\d\.\d\d\)$).{1,4096}:\d+:\d+: .*"
-_RECORD = r'(?=.*"confident": \w+(?:, "rule": .*")?\}$)\{"path": ".{1,4096}", "start_char": \d+, "end_char": .*'
+_RECORD = (
+    r'(?=.*"(?:confident|severity)": "?\w+"?\}$)'
+    r'\{"path": ".{1,4096}", "start_char": \d+, "end_char": .*'
+)
 _RESULT = r"[!-+\--~]+(?:, 0|, correct|(?:, \d+, .)+|, \d+, \d+, [MRSW](?:, [^,]+){0,3})"
 # What standard error adds to a report that was saved with 2>&1.
 _REMARK = re.compile(

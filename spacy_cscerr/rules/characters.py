@@ -5,14 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from ..text.script import (
-    HAN,
-    convert_words,
-    is_everyday,
-    script_leaning,
-    to_simplified,
-    to_traditional,
-)
+import numpy as np
+
+from ..text.script import HAN, code_points, fold_script, is_everyday, script_leaning, to_traditional
 from ..text.segments import is_proper_noun, word_around
 from .page import Hit, Page
 from .rule import Rule
@@ -23,7 +18,8 @@ _ABOUT_CHARACTERS = re.compile(
     "部首|偏旁|[字草]头|字[旁底形]|[繁简正异]体|[写读]作|码[位点]|U\\+|日[文语]"
 )
 _ENCLOSING = re.compile(r"[“「『《〈（(\"【][^”」』》〉）)\"】，。]{0,12}$")
-_IN_BOTH_SCRIPTS = "昇痠鍾瞭癥崑甯迺陞"  # Simplified text keeps them in names and terms
+# Simplified text keeps the first in names and terms, and the others are standard in Hong Kong.
+_IN_BOTH_SCRIPTS = "昇痠鍾瞭癥崑甯迺陞" + "兑卧叁囱媪幺悦愠户氲温着税脱腽葱蜕"
 _DIGITS = str.maketrans("OoＯlI", "00011")
 
 
@@ -81,26 +77,26 @@ def stray_script(page: Page, rule: Rule) -> Iterator[Hit]:
 
 def minority_script(page: Page) -> Iterator[tuple[int, int]]:
     """The characters of the script that the text uses less, each with its `script_leaning`."""
-    chars = set(page.text)
-    if not {1, -1} <= set(map(_leaning, chars)):
+    text = page.text
+    if text == page.folded:
         return
-    leaning = -1 if script_leaning(page.text) > 0 else 1
-    rare = "".join(char for char in chars if _leaning(char) == leaning)
-    yield from ((match.start(), leaning) for match in re.finditer(f"[{rare}]", page.text))
+    if script_leaning(text) > 0:
+        rare = "".join(char for char in set(text) if _leaning(char) < 0)
+        yield from ((m.start(), -1) for m in re.finditer(f"[{rare}]", text)) if rare else ()
+    else:
+        changed = np.flatnonzero(code_points(text) != code_points(page.folded)).tolist()
+        yield from ((position, 1) for position in changed if _leaning(text[position]) > 0)
 
 
 def converted(page: Page, position: int, leaning: int) -> str:
     """The character in the other script, as its neighbours decide."""
-    start = max(0, position - 3)
     if leaning > 0:
-        return to_simplified(page.text[start : position + 4], False)[position - start]
+        return page.folded[position]
+    start = max(0, position - 3)
     return to_traditional(page.folded[start : position + 4])[position - start]
 
 
 @cache
 def _leaning(char: str) -> int:
-    """0 also for a rare character that has no other form, and for Hong Kong's 着 and 温."""
-    if not HAN.match(char) or char in _IN_BOTH_SCRIPTS or not (leaning := script_leaning(char)):
-        return 0
-    configs = ("t2s",) if leaning > 0 else ("s2tw", "s2hk")
-    return leaning if all(convert_words(char, config) != char for config in configs) else 0
+    leaning = 0 if char in _IN_BOTH_SCRIPTS or not HAN.match(char) else script_leaning(char)
+    return 0 if leaning > 0 and fold_script(char) == char else leaning  # it has no other form

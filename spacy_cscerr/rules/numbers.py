@@ -67,6 +67,7 @@ def _exists(year: int | None, month: int, day: int) -> bool:
 
 def impossible_date(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
     day = value_of(match["day"]) if match["day"] else 1
+    year: int | None
     if match[0][0] != "月":
         start, year, month = (
             match.start() - 4,

@@ -12,6 +12,8 @@ from ..text.ranges import Ranges
 from ..text.script import leaning_at, script_leaning, to_traditional
 
 REACH = 200  # characters of a line that count as near, which keeps a long line's cost linear
+# Of the literals that may run over several lines.
+_BLOCK_OPENERS = ("```", "~~~", "$$", "\\(", "\\[", "\\begin", "<code", "<pre", "<script", "<style")
 _BREAK = re.compile("[\r\n]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _MAY_BE_CODE = re.compile(r"[A-Za-z/\\@\[\]{}=_#$+]|(?<![\d,])[,:;] {0,40}[\"']|[\"'] ?[:;)]")
@@ -34,12 +36,21 @@ class Page:
     def __init__(self, text: str) -> None:
         self.text = text
         self.folded = simplified(text)
+        self._literals: dict[int, Ranges] = {}
         self._code: dict[tuple[int, int], Ranges] = {}
         self.memo: dict[str, Any] = {}  # work that several rules share
 
     @cached_property
-    def literals(self) -> Ranges:
-        return Ranges(find_literals(self.text))
+    def _has_blocks(self) -> bool:
+        return any(opener in self.text for opener in _BLOCK_OPENERS)
+
+    def is_literal(self, start: int, end: int) -> bool:
+        """Whether it touches an address, code or a formula. Where it can, it reads one line."""
+        i = self.line_number(start)
+        first, last = (0, None) if self._has_blocks else (self._breaks[i - 1] + 1, self._breaks[i])
+        if first not in self._literals:
+            self._literals[first] = Ranges(find_literals(self.text[first:last]))
+        return self._literals[first].overlap(start - first, end - first)
 
     @cached_property
     def _breaks(self) -> list[int]:

@@ -76,7 +76,7 @@ def _match_marks(page: Page) -> _Pairing:
         mark, position = match[0], match.start()
         if mark in "()（）‘’”" and _is_no_half_of_pair(text, position):
             continue
-        if not text[position - 1 : position].isalpha() and _is_mentioned(text, position):
+        if _is_mentioned(text, position):
             continue
         while stack and (position - stack[0][1] > MAX_SPAN or len(stack) > MAX_DEPTH):
             pairing.unpaired.append(stack.pop(0)[1])
@@ -109,8 +109,6 @@ def _match_marks(page: Page) -> _Pairing:
         if stack and stack[-1][0] == kind and kind in _INNER:
             inner.setdefault(stack[-1][1], []).append((opening, position))
     pairing.unpaired += [place for _, place in stack] + [place for place, _ in overtaken.values()]
-    if pairing.unpaired or pairing.crossed or pairing.nested:
-        pairing.nested = [pair for pair in pairing.nested if not page.literals.overlap(*pair)]
     return pairing
 
 

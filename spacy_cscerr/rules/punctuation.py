@@ -99,9 +99,18 @@ def half_width_brackets(match: re.Match[str], page: Page, rule: Rule) -> Iterato
             return
         if re.fullmatch(r"\W*[皿艹益口囧曲Д]\W*|(.)\W\1", inside):  # a face
             return
-    for position in (first, last):
-        if page.text[position] in "()":
-            yield Hit(position, position + 1, [_widen(page.text[position])])
+    opening, closing = _with_outer_spaces(page, first, last)
+    is_spaced = before.endswith(" ")  # which some houses do on purpose
+    for span, mark in ((opening, match[0][0]), (closing, match[0][-1])):
+        if mark in "()":
+            yield Hit(*span, [_widen(mark)], not is_spaced)
+
+
+def _with_outer_spaces(page: Page, first: int, last: int) -> list[tuple[int, int]]:
+    """The two marks of a pair. A full-width one needs no space between it and Chinese."""
+    start = first - bool(re.fullmatch(f"{HAN.pattern} ", page.before(first, 2)))
+    end = last + 1 + bool(re.fullmatch(f" {HAN.pattern}", page.after(last + 1, 2)))
+    return [(start, first + 1), (last, end)]
 
 
 def straight_quotes(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
@@ -117,14 +126,17 @@ def straight_quotes(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hi
     is_inner = max(map(before.rfind, "“「")) > max(map(before.rfind, "”」"))
     styles = ("「」", "『』") if page.is_traditional(first) else ("“”", "‘’")
     is_certain = match[0][0] == '"' and not re.search("[A-Za-z]|^[ ，。]", inside)
-    for position, mark in zip((first, last), styles[is_inner], strict=True):
-        yield Hit(position, position + 1, [mark], is_certain)
+    for span, mark in zip(_with_outer_spaces(page, first, last), styles[is_inner], strict=True):
+        yield Hit(*span, [mark], is_certain)
 
 
 def in_prose(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
     """The match with the rule's suggestions, if Chinese stands before it and it isn't code."""
-    start = match.start()
-    if HAN.search(page.before(start, 12)) and not page.may_be_code(start):
+    before, after = page.before(match.start(), 40), page.after(match.end(), 8)
+    if before.endswith(tuple("（“‘「《")) and not HAN.match(after):
+        return
+    is_code = _OPEN_CODE.search(before) or page.may_be_code(match.start())
+    if HAN.search(before[-12:]) and not is_code and not _is_mentioned(before, after):
         yield Hit(*match.span(), rule.suggestions)
 
 

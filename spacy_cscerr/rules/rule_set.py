@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
 from ..errors import InputError
@@ -10,6 +11,9 @@ from ..explanations.categories import CATEGORIES
 from ..types import CUSTOM, RULE_LABELS, Language, Switches, TextError
 from .catalog import built_in_rules, users_rule
 from .page import Page
+from .rule import Rule
+
+SHORT_TEXT = 500  # characters
 
 
 def as_names(switches: Switches) -> tuple[str, ...]:
@@ -57,13 +61,33 @@ class RuleSet:
         self.rules = [r for r in rules if state.get(r.id, state.get(r.group, r.default))]
         self.muted = frozenset(self.disable).intersection(CATEGORIES)
 
+    @cached_property
+    def _searches(self) -> list[tuple[int, Any]]:
+        return [
+            (i, pattern.search)
+            for i, rule in enumerate(self.rules)
+            if rule.group != CUSTOM
+            for pattern in rule.patterns
+        ]
+
+    @cached_property
+    def _unsearched(self) -> set[int]:
+        return set(range(len(self.rules))) - {i for i, _ in self._searches}
+
+    def _worth_running(self, page: Page) -> list[Rule]:
+        """On a short text, starting a rule costs far more than one search for its pattern."""
+        if len(text := page.folded) > SHORT_TEXT:
+            return self.rules
+        matching = {i for i, search in self._searches if search(text)}
+        return [self.rules[i] for i in sorted(matching | self._unsearched)]
+
     def find(self, text: str, lang: Language = "en") -> list[TextError]:
         """In text order. Of rules that mark the very same place, the first listed speaks."""
         page, found = Page(text), dict[tuple[int, int, bool], TextError]()
-        for rule in self.rules:
+        for rule in self._worth_running(page):
             is_users = rule.group == CUSTOM
             for hit in rule.hits(page):
-                if page.literals.overlap(hit.start, hit.end):
+                if page.is_literal(hit.start, hit.end):
                     continue
                 if not is_users and page.is_japanese(hit.start):
                     continue

@@ -10,62 +10,9 @@ from .rule import Rule
 _NOMINAL = ("r", "n", "t", "s", "f", "m", "q", "uj", "j", "eng")
 _COMPARED_WITH = re.compile("[跟和与同][^，。；]{1,12}$")
 _NUMBER = re.compile(r"(?:[\d一二两三四五六七八九十百几]{1,4} ?|[这那每哪])$")
-_AFTER_NOUN = set(
-    [
-        "在",
-        "正在",
-        "正",
-        "从",
-        "被",
-        "把",
-        "向",
-        "朝",
-        "和",
-        "跟",
-        "也",
-        "都",
-        "就",
-        "还",
-        "又",
-        "很",
-        "真",
-        "太",
-        "非常",
-        "不",
-        "是",
-        "有",
-        "了",
-        "呢",
-        "吗",
-        "吧",
-        "啊",
-        "给",
-        "送给",
-        "来",
-        "去",
-        "回来",
-        "回家",
-        "过来",
-        "跑",
-        "飞",
-        "走",
-        "站",
-        "躺",
-        "停",
-        "放",
-        "挂",
-        "趴",
-        "停在",
-        "放在",
-        "躺在",
-        "挂在",
-        "已经",
-        "突然",
-        "慢慢",
-        "多少",
-        "一起",
-        "特别",
-    ]
+_AFTER_NOUN = re.compile(
+    "在|正在|正|从|被|把|向|朝|和|跟|也|都|就|还|又|很|真|太|非常|不|是|有|了|呢|吗|吧|啊|给|送给"
+    "|来|去|回来|回家|过来|跑|飞|走|站|躺|停|放|挂|趴|停在|放在|躺在|挂在|已经|突然|慢慢|多少|一起|特别"
 )
 
 
@@ -97,7 +44,7 @@ def measure_word(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
         return
     first, end = start - len(number[0]), match.end() + len(modifier) + len(noun)
     following = page.after(end, 6)
-    if following[:1].isalnum() and cut(following)[0] not in _AFTER_NOUN:
+    if following[:1].isalnum() and not _AFTER_NOUN.fullmatch(cut(following)[0]):
         return
     if following.startswith(("、", "/", "-", "“", "(", "（", " ")):  # the noun phrase goes on
         return
