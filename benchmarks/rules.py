@@ -64,11 +64,14 @@ def speed(folder: Path) -> None:
 
 
 @app.command()
-def hits(folder: Path, part: int = 0, sample: int = 20, only: str = "", context: int = 14) -> None:
-    ids = only.split(",") if only else [rule.id for rule in built_in_rules()]
+def hits(
+    folder: Path, first: int = 1, last: int = 8, sample: int = 20, only: str = "", context: int = 14
+) -> None:
+    """The rules were narrowed on part 0, so the later parts are fresh."""
+    ids = only.split(",") if only else [rule.id for rule in built_in_rules() if rule.default]
     rules = RuleSet([rule.id for rule in built_in_rules() if rule.id not in ids], ids)
     found, n_characters = defaultdict(list), 0
-    for text in documents(folder, part):
+    for text in (text for part in range(first, last + 1) for text in documents(folder, part)):
         n_characters += len(text)
         for error in rules.find(text):
             start, end = error.start_char, error.end_char

@@ -20,7 +20,8 @@ def test_findings_come_in_text_order_with_each_typo_once():
     typo, doubled = errors = check(TEXT)
     assert json.loads(json.dumps(typo.to_dict())) == {
         **{"start_char": 2, "end_char": 3, "label": "spelling", "score": typo.score},
-        **{"suggestions": ["已"], "confident": True},
+        **{"suggestions": ["已"], "confident": True, "rule": "typo", "severity": "error"},
+        "message": "己经 → 已经 (yǐjīng), similar shape",
     }
     assert doubled.label == "R"
     assert correct(TEXT, errors) == TEXT.replace("己", "已").replace("写写", "写")

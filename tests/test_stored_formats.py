@@ -45,7 +45,10 @@ def test_a_pipeline_of_format_2():
 def test_a_pipeline_of_format_3(load_tiny, profile):
     expected = json.loads((FORMAT_3 / "expected.json").read_bytes())
     found = load_tiny(profile=profile, threshold=0.1)(expected["text"])._.findings_json
-    assert found and found == [
+    assert found and all(
+        error.pop("rule") and error.pop("message") and error.pop("severity") for error in found
+    )
+    assert found == [
         error | {"score": pytest.approx(error["score"], abs=0.005)}
         for error in expected["findings"][profile]
     ]

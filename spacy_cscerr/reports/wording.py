@@ -91,8 +91,10 @@ def advice(text: str, error: TextError, lang: str) -> str:
 
 def describe(text: str, error: TextError, lang: str) -> str:
     """The kind of error, the advice and the explanation."""
-    parts = headline(text, error, lang), one_line(error.message)
-    return wording(lang)["stop"].join(filter(None, parts))
+    words, message = wording(lang), one_line(error.message)
+    if error.label == SPELLING and len(error.suggestions) == 1 and " → " in message:
+        return words["colon"].join([words[SPELLING], message])  # which holds all the advice
+    return words["stop"].join(filter(None, [headline(text, error, lang), message]))
 
 
 def headline(text: str, error: TextError, lang: str) -> str:

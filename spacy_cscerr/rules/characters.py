@@ -19,7 +19,7 @@ _ABOUT_CHARACTERS = re.compile(
 )
 _ENCLOSING = re.compile(r"[“「『《〈（(\"【][^”」』》〉）)\"】，。]{0,12}$")
 # Simplified text keeps the first in names and terms, and the others are standard in Hong Kong.
-_IN_BOTH_SCRIPTS = "昇痠鍾瞭癥崑甯迺陞" + "兑卧叁囱媪幺悦愠户氲温着税脱腽葱蜕"
+_IN_BOTH_SCRIPTS = "昇痠鍾瞭癥崑甯迺陞噁" + "兑卧叁囱媪幺悦愠户氲温着税脱腽葱蜕"
 _DIGITS = str.maketrans("OoＯlI", "00011")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from ..text.segments import in_dictionary
 from .page import Hit, Page
 from .rule import Rule
 
@@ -24,7 +25,7 @@ _GREGORIAN_SINCE = 1912  # in China; an earlier date may be lunar, or Julian
 _NUMERAL = r"[\d〇零一二三四五六七八九十]"
 _YEAR_AND_MONTH = re.compile(
     rf"(?:(?P<era>民国 ?)?(?P<year>{_NUMERAL}{{1,4}}) ?年 ?)?(?<!{_NUMERAL})"
-    rf"(?P<month>{_NUMERAL}{{1,3}}) ?$"
+    rf"(?P<month>\d{{1,2}}|[一二三四五六七八九十]{{1,3}}) ?$"
 )
 _LUNAR = re.compile("[农阴旧夏藏回]历|闰|正月|腊月|月初[一二三四五六七八九十]|廿")
 _DENIED = re.compile("不存在|没有|哪[有来]|无效|非法|不合法|不可能|错误|[例比]如")
@@ -145,10 +146,23 @@ def backward_range(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit
         month = re.search(r"(\d{1,2})月$", lead)
         is_wrong = bool(month) and (month[1] == match["month"] if match["month"] else low < 25)  # type: ignore[index]
     else:
-        is_minus = match[0][0] in "-－" and (head["unit"] or "=" in page.line(match.start()))
-        is_wrong = high > 0 and not is_minus and not _CHANGE.search(lead) and not match["month"]
+        # A hyphen is also a minus, and stands in a score.
+        is_minus = match[0][0] in "-－" and (
+            low < 10 or unit in "年次元%" or "=" in page.line(match.start())
+        )
+        is_word = in_dictionary(unit + page.after(match.end(), 1)) and unit in "天人"  # 天津
+        is_wrong = (
+            high > 0
+            and "." not in head["low"]
+            and not is_word
+            and not is_minus
+            and not _CHANGE.search(lead)
+            and not match["month"]
+        )
         is_wrong = is_wrong and not (match[0][0] == "到" and head["unit"]) and low < 10 * high
-    if is_wrong and not page.may_be_code(match.start()):
+    # 1米8 and 1年8个月 go on, and sentences 不等 are listed from the longest.
+    is_whole = unit == "年" and low >= 1000 or not re.match(r"\d|不等", page.after(match.end(), 2))
+    if is_wrong and is_whole and not page.may_be_code(match.start()):
         yield Hit(match.start() - len(before) + head.start(), match.end())
 
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from ..explanations.languages import simplified
 from ..text.literals import find_literals, find_near_literals
 from ..text.ranges import Ranges
-from ..text.script import leaning_at, script_leaning, to_traditional
+from ..text.script import HAN, leaning_at, script_leaning, to_traditional
 
 REACH = 200  # characters of a line that count as near, which keeps a long line's cost linear
 # Of the literals that may run over several lines.
 _BLOCK_OPENERS = ("```", "~~~", "$$", "\\(", "\\[", "\\begin", "<code", "<pre", "<script", "<style")
 _BREAK = re.compile("[\r\n]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_LATIN_WORD = re.compile(r"(?<![^\s(])[A-Za-z]+(?=[\s,.:;])")
 _MAY_BE_CODE = re.compile(r"[A-Za-z/\\@\[\]{}=_#$+]|(?<![\d,])[,:;] {0,40}[\"']|[\"'] ?[:;)]")
 _CLAUSE_EDGE = re.compile("[，。；！？\r\n]")
 
@@ -79,8 +80,13 @@ class Page:
     def after(self, position: int, n_chars: int) -> str:
         return self.folded[position : min(self.line_span(position)[1], position + n_chars)]
 
-    def is_japanese(self, position: int) -> bool:
-        return len(_KANA.findall(self.line(position))) > 1
+    def is_foreign(self, position: int) -> bool:
+        """In a Japanese line, or a Latin one that only cites Chinese words."""
+        line = self.line(position)
+        if "，" in line or "。" in line:
+            return len(_KANA.findall(line)) > 1
+        n_words = len(_LATIN_WORD.findall(line))
+        return bool(_KANA.search(line)) or (n_words > 1 and 2 * n_words > len(HAN.findall(line)))
 
     def may_be_code(self, position: int) -> bool:
         first, last = self.line_span(position)

@@ -90,6 +90,9 @@ def _match_marks(page: Page) -> _Pairing:
         depth = next((i for i in reversed(range(len(stack))) if stack[i][0] == kind), None)
         if kind in overtaken and (depth is None or stack[depth][1] < overtaken[kind][0]):
             opening, closing = overtaken.pop(kind)
+            if text[closing] == "”" and position > closing + 1:  # likelier typed the wrong way
+                pairing.unpaired.append(closing)
+                continue
             if page.line_number(opening) == page.line_number(position):
                 pairing.crossed.append((closing, position))
                 continue

@@ -50,8 +50,9 @@ def half_width_mark(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hi
             return
     elif marks in ",;" and not is_prose:
         fields = line.split(marks)
-        if len(fields) > 2 and max(len(HAN.findall(field)) for field in fields) <= MAX_FIELD:
-            return  # a row of data
+        is_list = len(fields) > 2 or match[0].endswith(" ")
+        if is_list and max(len(HAN.findall(field)) for field in fields) <= MAX_FIELD:
+            return  # a row of data, or a list of words
     is_certain = bool(follows_chinese) and (is_prose or marks[0] in "?!") and marks != ":"
     is_certain = is_certain or (marks == ":" and is_prose and bool(_CHINESE.match(after)))
     start -= before.endswith(" ")
@@ -150,7 +151,8 @@ def repeated_marks(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit
 
 
 def ellipsis_with_etc(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
-    if not page.is_traditional(match.start()):  # Taiwan's handbook doesn't forbid it
+    is_list = "、" in page.before(match.start(), 24)  # else 等等 means "wait"
+    if is_list and not page.is_traditional(match.start()):  # Taiwan's handbook allows it
         yield Hit(*match.span("at"), [""])
 
 

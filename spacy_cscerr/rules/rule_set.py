@@ -89,7 +89,7 @@ class RuleSet:
             for hit in rule.hits(page):
                 if page.is_literal(hit.start, hit.end):
                     continue
-                if not is_users and page.is_japanese(hit.start):
+                if not is_users and page.is_foreign(hit.start):
                     continue
                 if rule.confident and hit.is_certain and page.may_be_code(hit.start):
                     hit = hit._replace(is_certain=False)

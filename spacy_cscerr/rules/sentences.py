@@ -3,16 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from ..text.segments import cut, in_dictionary, part_of_speech, word_at, word_edges_around
+from ..text.segments import (
+    cut,
+    in_dictionary,
+    is_proper_noun,
+    part_of_speech,
+    word_at,
+    word_edges_around,
+)
 from .page import Hit, Page
 from .rule import Rule
 
 _NOMINAL = ("r", "n", "t", "s", "f", "m", "q", "uj", "j", "eng")
 _COMPARED_WITH = re.compile("[跟和与同][^，。；]{1,12}$")
 _NUMBER = re.compile(r"(?:[\d一二两三四五六七八九十百几]{1,4} ?|[这那每哪])$")
+_FIGURATIVE = ("黑马", "老黄牛", "大牛", "老鸟", "白马", "小马", "老马", "小花")  # of people
 _AFTER_NOUN = re.compile(
     "在|正在|正|从|被|把|向|朝|和|跟|也|都|就|还|又|很|真|太|非常|不|是|有|了|呢|吗|吧|啊|给|送给"
-    "|来|去|回来|回家|过来|跑|飞|走|站|躺|停|放|挂|趴|停在|放在|躺在|挂在|已经|突然|慢慢|多少|一起|特别"
+    "|来|去|回来|回家|过来|跑|飞|走|站|躺|停|放|挂|停在|放在|躺在|挂在|已经|突然|慢慢|多少|一起|特别"
 )
 
 
@@ -27,6 +35,10 @@ def comparison(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
     ):
         return
     adjective = match["adjective"]
+    if not standard or standard[-1] in ("往往", "常常", "通常"):  # adverbs, but tagged as times
+        return
+    if adjective == "多" and part_of_speech(standard[-1]) != "r":
+        return  # 比以前安逸很多
     if part_of_speech(adjective)[0] in "az" or adjective in rule.words["adjectives"].split():
         yield Hit(*match.span("at"), ["更", ""])
 
@@ -46,7 +58,13 @@ def measure_word(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
     following = page.after(end, 6)
     if following[:1].isalnum() and not _AFTER_NOUN.fullmatch(cut(following)[0]):
         return
-    if following.startswith(("、", "/", "-", "“", "(", "（", " ")):  # the noun phrase goes on
+    if following and not following[0].isalnum() and following[0] not in "，。！？；,.!?;”」":
+        return  # the noun phrase goes on
+    if following[:1].isalnum() and written in "张幅篇":
+        return  # 一张猫在睡觉的照片
+    if in_dictionary(page.folded[first:end]) and is_proper_noun(page.folded[first:end]):
+        return
+    if written == "个" and modifier + noun in _FIGURATIVE:
         return
     # The end of 唯一 or 星期三 is no number, and 头马 or 书生 is a word of its own.
     if not {first, end} <= word_edges_around(page.folded, first, end):

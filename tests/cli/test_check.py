@@ -29,7 +29,8 @@ def test_a_typo_that_both_tasks_find_is_shown_once(cli, write, monkeypatch):
 def test_default_output(check, write):
     result = check(write("a.txt", "ok，他己经走了。\n"))
     assert result.stdout == (
-        "a.txt:1:5: spelling: 己经 → 已经 (1.00)\n    ok，他己经走了。\n          ^^^^\n"
+        "a.txt:1:5: spelling: 己经 → 已经 (1.00)\n    ok，他己经走了。\n          ^^^^"
+        " 己经 → 已经 (yǐjīng), similar shape [typo]\n"
     )
     assert (result.exit_code, result.stderr) == (1, "1 error in 1 file.\n")
 
@@ -38,7 +39,8 @@ def test_json_output(found, write):
     assert found(write("a.txt", ESSAY))[0] == {
         **{"path": "a.txt", "start_char": 10, "end_char": 12, "line": 2, "column": 2},
         **{"label": "spelling", "score": 1.0, "text": "己经", "suggestions": ["已经"]},
-        "confident": True,
+        **{"confident": True, "rule": "typo", "severity": "error"},
+        "message": "己经 → 已经 (yǐjīng), similar shape",
     }
 
 
@@ -183,7 +185,7 @@ def test_jobs_give_the_same_findings(cli, write):
         write(f"docs/{i}.txt", ESSAY)
     options = "check", "docs", "--replacements", write("pairs.txt", "软件 程序")
     alone, shared = cli(*options), cli(*options, "--jobs", "2")
-    assert shared.stdout == alone.stdout and shared.stdout.count("软件 → 程序") == 3
+    assert shared.stdout == alone.stdout and shared.stdout.count(": 软件 → 程序") == 3
 
 
 def test_controls_never_reach_the_terminal(check, write):

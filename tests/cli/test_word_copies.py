@@ -27,7 +27,7 @@ def test_the_copy_lies_beside_the_original_and_is_never_overwritten(check, essay
     assert check("essays", "--format", "docx", "--lang", "zh").exit_code == 1
     again = check("essays", "--format", "docx")
     assert again.exit_code == 2 and again.stderr.count("already exists") == 1
-    assert comments("essays/a.commented.docx") == ["错别字：己经 → 已经"]
+    assert comments("essays/a.commented.docx") == ["错别字：己经 → 已经（yǐjīng），形近"]
     assert essay.read_bytes() == before
 
 

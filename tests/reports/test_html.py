@@ -39,9 +39,8 @@ def test_marks_notes_and_counts():
         "in all 4",
     ]
     assert "".join(texts(page, "//p//mark[@class='k-W']")) == "吃饭在家"
-    assert texts(page, "//ol/li")[:3] == [
-        *("1spelling 己 → 已", "2word order 吃饭在家 → 在家吃饭", "3extra word delete “在”")
-    ]
+    assert texts(page, "//ol/li/span/span")[:3] == ["己 → 已", "吃饭在家 → 在家吃饭", "delete “在”"]
+    assert texts(page, "//ol/li")[0] == "1spelling 己 → 已己经 → 已经 (yǐjīng), similar shape"
     assert not page.xpath("//script | //img | //link")
 
 
