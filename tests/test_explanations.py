@@ -34,7 +34,7 @@ def test_messages(marked, new, label, message):
 
 
 def test_only_the_wording_is_translated():
-    assert explained("印[像]", "象", lang="zh").message == "印像 → 印象（yìnxiàng），同音"
+    assert explained("印[像]", "象", lang="zh").message == "印像 → 印象（yìnxiàng），同音，形近"
     assert explained("这[个]书", "本", "S", "zh-hant").message == "「个」宜改為「本」：这本书"
     with pytest.raises(InputError, match="unknown language"):
         check("好", lang="fr")
