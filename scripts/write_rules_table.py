@@ -26,7 +26,7 @@ def table() -> str:
             rule.severity + ", fixed" * rule.confident,
             example.replace("\n", "↵"),
             error.message,
-            f"{int(own['hits']) / int(own['millions']) * 10:,.1f}".removesuffix(".0"),
+            f"{int(own['hits']) / float(own['millions']) * 10:,.1f}".removesuffix(".0"),
             f"{own['right']} of {own['read']}{own['note']}" if int(own["read"]) else "no hit",
         )
         lines.append(f"| {' | '.join(cells)} |")

@@ -112,7 +112,7 @@ def test_suggestions_come_in_the_writers_script(both, text, expected):
     assert typos(both(text)) == expected
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/components.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/components.md", "docs/rules.md"])
 def test_python_examples_print_what_they_show(page, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))

@@ -107,10 +107,10 @@ class Rule:
 
     def _matches_in_time(self, text: str) -> Iterator[Any]:
         limit = MATCH_SECONDS * (1 + len(text) / 1e6)
-        deadline, position = time.process_time() + limit, 0
+        deadline, position = time.thread_time() + limit, 0
         try:
             while position <= len(text):
-                left = max(deadline - time.process_time(), 1e-6)
+                left = max(deadline - time.thread_time(), 1e-6)
                 if not (match := self.patterns[0].search(text, position, timeout=left)):
                     return
                 if match[0] or MARKED in match.re.groupindex:
