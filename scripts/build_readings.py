@@ -3,7 +3,6 @@
 The readings are pypinyin's (MIT licence), and the look-alikes those of the bundled weights.
 """
 
-import json
 import lzma
 
 from pypinyin.constants import PHRASES_DICT, PINYIN_DICT
@@ -26,17 +25,13 @@ def main() -> None:
         char, (usual, *others) = chr(point), listed.split(",")
         if is_han(char) and (script_leaning(char) or char.encode("gb2312", "ignore")):
             chars[char] = [usual, *(other for other in others if (char, other) in in_use)]
-    table = {
-        "chars": {char: " ".join(own) for char, own in chars.items()},
-        "words": {
-            word: " ".join(own)
-            for word, own in words.items()
-            if own != [chars.get(char, [""])[0] for char in word]
-        },
-        "shapes": bundled_detector().statistics.similar_shapes,
+    table = chars | {
+        word: own for word, own in words.items() if own != [chars.get(c, [""])[0] for c in word]
     }
-    data = json.dumps(table, ensure_ascii=False, sort_keys=True).encode()
-    TABLE.write_bytes(lzma.compress(data, preset=2))
+    shapes = bundled_detector().statistics.similar_shapes
+    lines = [f"{key}\t{' '.join(own)}" for key, own in table.items()]
+    lines += [f"~{char}\t{others}" for char, others in shapes.items()]
+    TABLE.write_bytes(lzma.compress("\n".join(["", *sorted(lines), ""]).encode(), preset=1))
 
 
 if __name__ == "__main__":

@@ -3,34 +3,43 @@
 scripts/build_readings.py writes the table: pypinyin's own would add 57 MB to every check.
 """
 
-import json
 import lzma
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from ..text.once import once
 
-TABLE = Path(__file__).with_name("readings.json.xz")
+TABLE = Path(__file__).with_name("readings.tsv.xz")
 MAX_WORD = 4
 
 
 @once
-def _table() -> dict[str, dict[str, str]]:
-    """`chars` has all readings, the usual first; `words` those that the usual ones get wrong."""
-    return json.loads(lzma.decompress(TABLE.read_bytes()))
+def _table() -> str:
+    """A line for each character's readings, the usual first; for each word that those get wrong;
+    and, after a ~, for each character's look-alikes. As one string, it takes little memory.
+    """
+    return lzma.decompress(TABLE.read_bytes()).decode()
+
+
+@lru_cache(8192)
+def _look_up(key: str) -> str:
+    table = _table()
+    if (start := table.find(f"\n{key}\t")) < 0:
+        return ""
+    return table[start + len(key) + 2 : table.index("\n", start + 1)]
 
 
 def readings_of(char: str) -> list[str]:
-    return _table()["chars"].get(char, "").split()
+    return _look_up(char).split()
 
 
 def syllables_of(word: str) -> list[str]:
     """Of a Simplified word; none if a character has no reading."""
     if not word or not readings_of(word[0]):
         return []
-    words = _table()["words"]
-    length = next((n for n in range(MAX_WORD, 1, -1) if word[:n] in words), 1)
-    head = words[word[:length]].split() if length > 1 else readings_of(word[0])[:1]
+    length = next((n for n in range(min(MAX_WORD, len(word)), 1, -1) if _look_up(word[:n])), 1)
+    head = _look_up(word[:length]).split() if length > 1 else readings_of(word[0])[:1]
     rest = syllables_of(word[length:])
     return head + rest if rest or len(word) <= length else []
 
@@ -49,5 +58,4 @@ def without_tone(syllable: str) -> str:
 
 
 def look_alike(first: str, second: str) -> bool:
-    shapes = _table()["shapes"]
-    return first in shapes.get(second, "") or second in shapes.get(first, "")
+    return first in _look_up(f"~{second}") or second in _look_up(f"~{first}")
