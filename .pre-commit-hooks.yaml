@@ -3,11 +3,11 @@
   name: Check Chinese spelling and grammar
   entry: spacy-cscerr check
   language: python
-  files: (?i)\.(txt|md|markdown|srt|vtt|ass|ssa|docx)$
+  files: (?i)\.(txt|md|markdown|mdx|html?|xhtml|rst|pot?|ipynb|srt|vtt|ass|ssa|docx|odt|pdf)$
   require_serial: true
 - id: spacy-cscerr-fix
   name: Fix Chinese spelling
   entry: spacy-cscerr check --only spelling --fix
   language: python
-  files: (?i)\.(txt|md|markdown|srt|vtt|ass|ssa)$
+  files: (?i)\.(txt|md|markdown|mdx|html?|xhtml|rst|pot?|ipynb|srt|vtt|ass|ssa)$
   require_serial: true

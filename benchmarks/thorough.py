@@ -16,7 +16,7 @@ from speed import race, report
 
 from spacy_cscerr import check_many
 from spacy_cscerr.text.windows import split_windows
-from spacy_cscerr.verifiers.store import THOROUGH
+from spacy_cscerr.types import THOROUGH
 
 BERT_STRIDE, PYCORRECTOR_STRIDE = 4, 16  # the peers read an even sample of the sentences
 

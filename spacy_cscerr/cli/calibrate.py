@@ -27,7 +27,7 @@ def calibrate(
     ] = None,
     verifier: Annotated[
         str,
-        typer.Option(metavar="NAME", help="Also for this masked model; else for the pipeline's."),
+        typer.Option(metavar="NAME", help="Also for this verifier; else for the pipeline's own."),
     ] = "",
 ) -> None:
     """Fit a pipeline's scores to sets that it wasn't trained on, such as corpus/dev."""
@@ -36,7 +36,7 @@ def calibrate(
     from ..corpus.plain_text import stream_passages
     from ..models.calibration import DevSet, with_slips
     from ..pipeline.calibration import calibrate_pipeline
-    from ..pipeline.loading import load_pipeline
+    from ..pipeline.loading import error_pipes, load_pipeline
 
     sets = []
     for task, name, passages in read_task_sets(folder):
@@ -48,6 +48,8 @@ def calibrate(
         correct = [*map(Passage, stream_passages(folder / "text"))]
         sets += DevSet("correct", TASKS, correct), with_slips(correct, read_tables(tables))
     nlp = load_pipeline(model)
+    own = (pipe.verifier for pipe in error_pipes(nlp).values() if pipe.verifier)
+    verifier = verifier or next(own, "")
     calibrate_pipeline(nlp, sets, read_tables(tables), Path(text) if text else None, verifier)
     output.parent.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)

@@ -16,9 +16,11 @@ class Attention(nn.Module):
 
     def forward(self, query: Tensor, key: Tensor, value: Tensor, lengths: Tensor) -> Tensor:
         """(passes, slots, width) three times, and (passes,), to (passes, slots, width)."""
-        heads = (x.unflatten(2, (self.n_heads, -1)).transpose(1, 2) for x in (query, key, value))
-        visible = torch.arange(key.shape[1], device=key.device) < lengths[:, None, None, None]
-        return F.scaled_dot_product_attention(*heads, visible).transpose(1, 2).flatten(2)
+        query, key, value = (
+            x.unflatten(2, (self.n_heads, -1)).transpose(1, 2) for x in (query, key, value)
+        )
+        visible = torch.arange(key.shape[2], device=key.device) < lengths[:, None, None, None]
+        return F.scaled_dot_product_attention(query, key, value, visible).transpose(1, 2).flatten(2)
 
 
 class Layer(nn.Module):

@@ -16,14 +16,16 @@ from thinc.api import Model, Optimizer
 
 from ..detection.engine import check_settings
 from ..errors import ModelError
+from ..explanations.categories import CATEGORIES, without_categories
+from ..explanations.languages import check_language
 from ..guards.vetting import apply_terms
 from ..models.checker import Checker, unwrap
+from ..rules.rule_set import as_names, require_known
 from ..tokens import extensions  # noqa: F401  (registers the attributes)
 from ..tokens.annotate import get_gold, get_gold_errors, set_errors
-from ..types import Errors, IgnoreSetting, ProfileSetting, ReplacementsSetting, Task
-from .term_settings import TermSettings
-
-SETTINGS = "settings.json"
+from ..types import Errors, IgnoreSetting, ProfileSetting, ReplacementsSetting, Switches, Task
+from ..types import Language as MessageLanguage
+from .term_settings import SETTINGS, TermSettings
 
 
 class ErrorPipe(TrainablePipe):
@@ -37,19 +39,30 @@ class ErrorPipe(TrainablePipe):
         *,
         threshold: float | None = None,
         profile: ProfileSetting = "auto",
+        verifier: str | None = None,
         scorer: Callable[..., dict[str, Any]] | None,
         ignore: IgnoreSetting = None,
         replacements: ReplacementsSetting = None,
+        disable: Switches = None,
+        lang: MessageLanguage = "en",
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         # Not in `cfg`: `from_disk` restores that, which would undo an override in `spacy.load`.
-        self._configured: dict[str, Any] = {"threshold": threshold, "profile": profile}
+        self._configured: dict[str, Any] = {
+            "threshold": threshold,
+            "profile": profile,
+            "verifier": verifier,
+        }
         self._settings = dict(self._configured)
         check_settings(threshold, profile)
+        check_language(lang)
+        self.lang, self.muted = lang, frozenset(as_names(disable))
+        require_known(self.muted, CATEGORIES)
         self.term_settings = TermSettings(ignore, replacements)
         self.cfg: dict[str, Any] = {}
         if not model.shims or getattr(self.checker, "task", None) != self.task:
             raise ModelError(f"{name} needs one of spacy_cscerr's {self.task} architectures.")
+        self.verifier = verifier
 
     @property
     def checker(self) -> Checker:
@@ -76,6 +89,17 @@ class ErrorPipe(TrainablePipe):
         self._settings["profile"] = value
 
     @property
+    def verifier(self) -> str | None:
+        """The masked language model of the thorough mode: its name on the hub, or a folder."""
+        return self._settings["verifier"]
+
+    @verifier.setter
+    def verifier(self, value: str | Path | None) -> None:
+        if value and not self.checker.takes_verifier:
+            raise ModelError(f"A verifier needs a default architecture in {self.name}.")
+        self._settings["verifier"] = self.checker.verifier = str(value) if value else None
+
+    @property
     def ignore(self) -> tuple[str, ...]:
         """Terms that are never flagged. Assign a list, or a file's path."""
         return self.term_settings.terms.ignore
@@ -96,11 +120,16 @@ class ErrorPipe(TrainablePipe):
     def predict(self, docs: Iterable[Doc]) -> Errors:
         docs, terms = list(docs), self.term_settings.terms
         found = self.checker.predict(docs, self.threshold, self.profile)
+        if self.muted:
+            found = [
+                without_categories(doc.text, own, self.muted)
+                for doc, own in zip(docs, found, strict=True)
+            ]
         return apply_terms([doc.text for doc in docs], found, terms, self.task) if terms else found
 
     def set_annotations(self, docs: Iterable[Doc], scores: Errors) -> None:
         for doc, errors in zip(docs, scores, strict=True):
-            set_errors(doc, errors, self.task)
+            set_errors(doc, errors, self.task, self.lang)
 
     def initialize(
         self,
@@ -176,4 +205,5 @@ class ErrorPipe(TrainablePipe):
         for name in self._configured.keys() & saved:
             if saved[name]["configured"] == self._configured[name]:
                 self._settings[name] = saved[name]["value"]
+        self.verifier = self._settings["verifier"]
         self.term_settings.restore(saved["terms"])

@@ -13,10 +13,12 @@ class JsonReport(Report):
     def add(self, section: Section) -> None:
         for error in section.errors:
             line, column = section.position(error.start_char)
+            where = section.place(error.start_char)
             record = {
                 "path": section.document.name,
                 "line": line,
                 "column": column,
+                **({"place": where.name(self.lang)} if where else {}),
                 "text": section.text[error.start_char : error.end_char],
             } | error.to_dict()
             encoded = json.dumps(record, ensure_ascii=False)

@@ -13,8 +13,8 @@ from ..detection.verification.cloze import Verifier
 from ..errors import ModelError
 from ..runtime.weights import Weights
 from ..text.once import once
+from ..types import THOROUGH
 
-THOROUGH = "google-bert/bert-base-chinese"
 REVISIONS = {THOROUGH: "8f23c25b06e129b6c986331a13d8d025a92cf0ea"}
 LAYOUT = 1  # of a converted file; a new one converts again
 FILES = ("config.json", "model.safetensors", "vocab.txt")

@@ -8,6 +8,7 @@ import transformers
 
 from spacy_cscerr.corpus.mixture import Source
 from spacy_cscerr.detection.grammar.tags import STARTS, TYPO
+from spacy_cscerr.errors import InputError
 from spacy_cscerr.noise import ErrorGenerator
 from spacy_cscerr.pipeline.loading import load_pipeline
 from spacy_cscerr.runtime.folders import is_table, read_folder, write_folder
