@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..text.segments import word_at
 from ..text.windows import Window
 from ..types import SPELLING, Profile, ProfileSetting, Task, TextError
 from .candidates import Candidate
-from .probabilities import sigmoid
+from .probabilities import logit, sigmoid
 from .profiles import Proposal, Verdict, estimate_profile, rate_shift
 from .recurrence import Uses, count_uses
 from .spelling.rereading import IDIOM_LENGTH
@@ -67,6 +67,9 @@ class Analysis:
         weighed = [(p.window, p.verdicts[profile]) for p in own if p.verdicts]
         if (setting, profile) == ("auto", "published"):
             weighed = [(window, self._at_own_rate(verdict)) for window, verdict in weighed]
+        # Most can't reach the threshold in any document. A sure typo may still hold back another.
+        least = _least_logit(threshold)
+        weighed = [(w, v) for w, v in weighed if v.error >= least or v.option.candidate.confident]
         scored += (
             pair
             for pair in self._score(weighed, profile)
@@ -111,6 +114,11 @@ class Analysis:
             for i in places:
                 scored[i] = scored[i][0], scored[i][1]._replace(score=score, confident=confident)
         return scored + [max(same, key=lambda placed: placed[1].score) for same in terms.values()]
+
+
+@lru_cache
+def _least_logit(threshold: float) -> float:
+    return float(logit(np.array(threshold))) - SUPPORT if threshold > 1e-6 else -np.inf
 
 
 def _suits_editors(verdict: Verdict) -> bool:

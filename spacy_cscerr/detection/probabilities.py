@@ -14,7 +14,8 @@ def likeliest(
     logits: NDArray[Any], allowed: NDArray[np.bool_], n_best: int
 ) -> tuple[NDArray[np.int64], NDArray[Any]]:
     """The best `allowed` columns of each row, and their probabilities among all the columns."""
-    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    weights = logits - logits.max(axis=1, keepdims=True)
+    np.exp(weights, out=weights)
     totals = weights.sum(axis=1)
     weights *= allowed
     rows = np.arange(len(logits))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from ..errors import InputError
-from ..text.script import fold_script, to_traditional
+from ..text.script import to_traditional
 from ..types import LANGUAGES
 
 _CORNER_QUOTES = str.maketrans("“”", "「」")
@@ -22,11 +22,6 @@ def localized(message: Mapping[str, str], lang: str) -> str:
     if lang == "zh-hant" and "zh" in message:
         return _traditional(message["zh"])
     return message.get("en") or next(iter(message.values()))
-
-
-def simplified(text: str) -> str:
-    """Character by character. Folding reads a Simplified 么 as Taiwan's, which is 幺."""
-    return fold_script(text).replace("幺", "么")
 
 
 @lru_cache(1024)

@@ -9,11 +9,11 @@ from typing import Any
 from ..text.edits import trim_edit
 from ..text.layout import SPACING
 from ..text.pinyin import sound_likeness
-from ..text.script import script_leaning, to_simplified
+from ..text.script import fold_script, script_leaning, to_simplified
 from ..text.segments import word_edges_around
 from ..types import MISSING, REDUNDANT, SPELLING, WORD_ORDER, TextError
 from .categories import category, particle_at, severity
-from .languages import localized, simplified
+from .languages import localized
 from .readings import look_alike, readings_of, spell, syllables_of, without_tone
 
 CONTEXT = 12  # characters of the clause on each side
@@ -93,7 +93,7 @@ def _message(text: str, origin: int, error: TextError, lang: str) -> str:
 def _whole_words(before: str, old: str, new: str, after: str, margin: int = 0) -> tuple[str, str]:
     """What completes the mended words on each side; with a `margin`, their neighbours too."""
     start, end, _ = trim_edit(len(before), old, new)
-    mended = simplified(before + new + after)
+    mended = fold_script(before + new + after)
     end += len(new) - len(old)
     edges = word_edges_around(mended, start, end)
     first = max((edge for edge in edges if edge <= start - margin), default=0)
@@ -122,12 +122,12 @@ def _confusions(old: str, new: str, syllables: list[str]) -> list[str]:
     """What holds of every changed character."""
     if len(old) != len(new) or not syllables:
         return []
-    if simplified(old) == simplified(new):
+    if fold_script(old) == fold_script(new):
         return ["merged"]
     if sorted(old) == sorted(new):
         return ["swapped"]
     changes = [own for own in zip(old, new, syllables, strict=True) if own[0] != own[1]]
-    heard = [(readings_of(simplified(wrong)), sound) for wrong, _, sound in changes]
+    heard = [(readings_of(fold_script(wrong)), sound) for wrong, _, sound in changes]
     likeness = min(sound_likeness(map(without_tone, own), [without_tone(s)]) for own, s in heard)
     if all(sound in own for own, sound in heard):
         kinds = ["same sound"]

@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..explanations.languages import simplified
 from ..text.literals import find_literals, find_near_literals
 from ..text.ranges import Ranges
-from ..text.script import HAN, leaning_at, script_leaning, to_traditional
+from ..text.script import HAN, fold_script, leaning_at, script_leaning, to_traditional
 
 REACH = 200  # characters of a line that count as near, which keeps a long line's cost linear
 # Of the literals that may run over several lines.
@@ -36,7 +35,7 @@ class Page:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.folded = simplified(text)
+        self.folded = fold_script(text)
         self._literals: dict[int, Ranges] = {}
         self._code: dict[tuple[int, int], Ranges] = {}
         self.memo: dict[str, Any] = {}  # work that several rules share

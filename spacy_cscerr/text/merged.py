@@ -12,13 +12,13 @@ _DISTINCT = (
     "郁鬱 准準 迴回 髒臟 臟髒 須鬚 鬚須 穫獲 几幾 丰豐 咸鹹"
 )
 _MISTAKES = frozenset(_DISTINCT.split())
+_WRITTEN = frozenset(pair[0] for pair in _MISTAKES)
 NAME_CHARS = "范郁于余鍾谷游云丰里后咸征松斗几丑干"  # as they stand, in names of people and places
 
 
 def find_merged_typos(written: str, simplified: str) -> Iterator[tuple[int, str, range]]:
     """(position, right character, word) wherever a word takes the other form: 頭發, 以后."""
-    standard = to_traditional(simplified)
-    if standard == written:
+    if _WRITTEN.isdisjoint(written) or (standard := to_traditional(simplified)) == written:
         return
     suspects = [
         i

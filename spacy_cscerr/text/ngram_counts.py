@@ -63,12 +63,14 @@ class NgramCounts:
         possible: Any = True
         for order in ORDERS:
             keys = _keys(points, order)
-            counts = np.zeros(keys.shape)
-            found = np.flatnonzero(np.broadcast_to(possible, keys.shape))
+            counts, asked = np.zeros(keys.shape), np.broadcast_to(possible, keys.shape)
+            distinct, inverse = np.unique(keys[asked], return_inverse=True)  # edits share most runs
+            own, found = np.zeros(len(distinct)), np.arange(len(distinct))
             for level, n in enumerate(LEVELS[order]):
-                places = np.stack([*_places(keys.ravel()[found], level, 8 * len(self.bitmap))])
+                places = np.stack([*_places(distinct[found], level, 8 * len(self.bitmap))])
                 found = found[(self.bitmap[places >> 3] >> (places & 7) & 1).all(axis=0)]
-                counts.ravel()[found] = np.log1p(n)
+                own[found] = np.log1p(n)
+            counts[asked] = own[inverse]
             # A run can't have been seen unless both its parts were, which spares most false hits.
             possible = (counts[:, 1:] > 0) & (counts[:, :-1] > 0)
             yield counts

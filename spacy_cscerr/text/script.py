@@ -105,4 +105,5 @@ def _folded_points() -> NDArray[np.uint32]:
     points = np.arange(HAN_END, dtype=np.uint32)
     apart = " ".join(map(chr, range(HAN_START, HAN_END)))
     points[HAN_START:] = code_points(to_simplified(apart, traditional=True))[::2]
+    points[ord("么")] = ord("么")  # Taiwan's 么 is 幺, but this is nearly always the one of 什么
     return points
