@@ -14,6 +14,8 @@ vars:
   steps: 2000
   # The BERT that teaches in `distil`: a name on the Hugging Face Hub, or a folder.
   bert: "google-bert/bert-base-chinese"
+  # The thorough mode's model, for which `release` and `distil` calibrate too; "" for none.
+  verifier: "google-bert/bert-base-chinese"
   gpu_id: -1
   # The pipeline installs as zh_NAME.
   name: "cscerr"
@@ -296,14 +298,14 @@ commands:
     script:
       - "python -m spacy_cscerr train configs/release.cfg training/release --gpu-id ${vars.gpu_id} ${vars.train_options}"
       - "python -m spacy_cscerr assemble training/pipeline training/release/model --name ${vars.name}"
-      - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
+      - 'python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text --verifier "${vars.verifier}"'
 
   - name: teach
     help: "The same, but a BERT is trained first, and teaches"
     script:
       - 'python -m spacy_cscerr train configs/release.cfg training/taught --set run.goal=distilled --set "stages.bert.bert=${vars.bert}" --gpu-id ${vars.gpu_id} ${vars.train_options}'
       - "python -m spacy_cscerr assemble training/pipeline training/taught/distilled --name ${vars.name}"
-      - "python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text"
+      - 'python -m spacy_cscerr calibrate training/pipeline corpus/dev training/pipeline --text corpus/train/text --verifier "${vars.verifier}"'
 
   - name: evaluate
     help: "Score that pipeline on the test sets"

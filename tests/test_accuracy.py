@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from spacy_cscerr import check, correct
+from spacy_cscerr import ModelError, check, correct
 from spacy_cscerr.text.edits import apply_edits
+from spacy_cscerr.types import THOROUGH
+from spacy_cscerr.verifiers.store import load_verifier
 
 ROOT = Path(__file__).parents[1]
 
@@ -15,20 +17,25 @@ def typos(doc):
     return [(doc.text[e.start_char : e.end_char], e.suggestions[0]) for e in doc._.spelling_errors]
 
 
-def test_the_floor_on_the_sample_of_kinds():
+def score_the_sample_of_kinds(**options):
     mark = re.compile(r"\[(.*?)>(.*?)\]")
     lines = (ROOT / "benchmarks/kinds.txt").read_text("utf-8").splitlines()
     lines = [line for line in lines if not line.startswith(("#", "="))]
     n_offered = n_fixed = n_alarms = 0
     for line in lines:
         text, right = mark.sub(r"\1", line), mark.sub(r"\2", line)
-        errors = check(text)
+        errors = check(text, **options)
         if text == right:
             assert correct(text, errors) == text
             n_alarms += bool(errors)
         else:
             n_fixed += correct(text, errors) == right
             n_offered += any(apply_edits(text, [e]) == right for e in errors if e.suggestions)
+    return n_offered, n_fixed, n_alarms
+
+
+def test_the_floor_on_the_sample_of_kinds():
+    n_offered, n_fixed, n_alarms = score_the_sample_of_kinds()
     assert n_offered >= 55 and n_fixed >= 32 and n_alarms <= 3
 
 
@@ -127,3 +134,16 @@ def test_the_first_command_prints_what_the_readme_shows(command, monkeypatch):
     readme = (ROOT / "README.md").read_text("utf-8")
     shown = re.findall(r"^(examples/essay.txt:.*) \(", readme, re.MULTILINE)
     assert len(shown) > 1 and all(line in output for line in shown)
+
+
+def test_the_thorough_mode_works_with_the_real_model():
+    try:
+        load_verifier(THOROUGH)
+    except ModelError as error:
+        if "Can't download" not in str(error):
+            raise
+        pytest.skip(str(error))
+    n_offered, n_fixed, n_alarms = score_the_sample_of_kinds(verifier=THOROUGH)
+    assert n_offered >= 62 and n_fixed >= 37 and n_alarms <= 3
+    text = "弟弟己经睡了。"  # a typo that BERT has seen often
+    assert correct(text, check(text, verifier=THOROUGH)) == "弟弟已经睡了。"

@@ -25,6 +25,9 @@ def evaluate(
         ProfileSetting | None,
         typer.Option(help="Else the pipeline's; auto takes a sentence for a draft."),
     ] = None,
+    verifier: Annotated[
+        str, typer.Option(metavar="NAME", help="Score the thorough mode, with this model.")
+    ] = "",
     output: Annotated[Path | None, typer.Option(help="Write every score here, as JSON.")] = None,
 ) -> None:
     """Score a pipeline on the sets in a folder, such as corpus/dev."""
@@ -36,6 +39,7 @@ def evaluate(
     nlp = load_pipeline(model)
     for pipe in error_pipes(nlp).values():
         pipe.profile = profile or pipe.profile
+        pipe.verifier = verifier or pipe.verifier
     if not (sets := read_task_sets(folder, error_pipes(nlp))):
         raise InputError(f"{folder} has no spelling/*.jsonl or grammar/*.jsonl for this pipeline.")
     report = {}

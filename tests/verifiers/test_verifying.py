@@ -130,3 +130,8 @@ def test_another_model_needs_calibrate_and_says_so(make_bert, load_tiny, command
     calibrated = spacy.load(tmp_path / "out")
     assert calibrated.get_pipe("spelling_detector").verifier == str(folder)
     assert calibrated(TYPO)._.spelling_errors[0].score == pytest.approx(0.4, abs=0.1)
+
+
+def test_a_mild_doubt_leaves_a_sure_edit_confident(make_bert, trusting, tiny):
+    [typo] = trusting(make_bert(已=6, 己=4.5))(TYPO)._.spelling_errors
+    assert typo.confident and typo.score == tiny(TYPO)._.spelling_errors[0].score

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from math import log
 
 from ...types import PROFILES, Profile, Task
 from ..calibrator import Features
 from ..detector import Reading
 from ..features import Option, option_features, options_of
+from ..findings import CONFIDENCE
 from ..profiles import Proposal, Proposals, Verdict, verdicts_of
 from ..spelling.rereading import mend
 from .cloze import Verifier
@@ -16,6 +18,7 @@ from .suspects import Questions, can_verify, find_suspects
 
 N_SUGGESTIONS = 3
 MAX_DEFICIT = 4.0  # of a suggestion's logit below the best one's, for it to be shown
+SURE_LOGIT = log(CONFIDENCE / (1 - CONFIDENCE))
 
 Verdicts = Mapping[Profile, Verdict]
 
@@ -80,7 +83,11 @@ def _best(profile: Profile, verified: Sequence[Verdicts], before: Verdicts | Non
     if before and not can_verify(before[profile].option):
         verdicts.append(before[profile])
     best, *others = sorted(verdicts, key=lambda verdict: -verdict.edit)
-    shown = [best, *(other for other in others if other.edit >= best.edit - MAX_DEFICIT)]
+    least = best.edit - MAX_DEFICIT
+    # BERT has learnt the commonest typos, such as 己经, so its mild doubt says little.
+    if before and (own := before[profile]).edit >= SURE_LOGIT and best.edit > 0:
+        best = own if own.option.new == best.option.new else best
+    shown = [best, *(other for other in others if other.edit >= least)]
     candidate = best.option.candidate._replace(
         suggestions=[v.option.candidate.suggestions[v.option.rank] for v in shown[:N_SUGGESTIONS]],
         confident=best.option.candidate.confident and not best.option.rank,
