@@ -1,7 +1,7 @@
 """Check a corpus on a Ray cluster: python ray_job.py INPUT OUTPUT
 
 INPUT is JSON lines with a "text" field: a file, a folder or a bucket. OUTPUT gets the same rows
-with "corrected" and "errors" added. Every node needs spacy-cscerr.
+with "corrected", "errors" and "errors_per_1000" added. Every node needs spacy-cscerr.
 """
 
 import json
@@ -9,16 +9,17 @@ import sys
 
 import ray
 
-import spacy_cscerr
+from spacy_cscerr.filtering import assess
 
 
 def check_batch(batch):
-    texts = [text or "" for text in batch["text"].to_pylist()]
-    found = list(spacy_cscerr.check_many(texts))
-    corrected = list(map(spacy_cscerr.correct, texts, found, strict=True))
-    # As a string, so that batches with and without errors share one schema.
-    errors = [json.dumps([e.to_dict() for e in own], ensure_ascii=False) for own in found]
-    return batch.append_column("corrected", [corrected]).append_column("errors", [errors])
+    results = [result.to_dict() for result in assess(t or "" for t in batch["text"].to_pylist())]
+    for result in results:
+        # As a string, so that batches with and without errors share one schema.
+        result["errors"] = json.dumps(result["errors"], ensure_ascii=False)
+    for name in ("corrected", "errors", "errors_per_1000"):
+        batch = batch.append_column(name, [[result[name] for result in results]])
+    return batch
 
 
 def check_corpus(source, destination):

@@ -29,6 +29,7 @@ MAY_IMPORT = {
     "verifiers": ENGINE | {"models", "nn", "torch"},
     "training": ENGINE | {"corpus", "metrics", "models", "nn", "noise", "torch"},
     "pipeline": CHECKS | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
+    "filtering": BASE | {"documents", "proofreading", "reports"},
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
     "proofreading": CHECKS | {"documents", "guards", "pipeline", "reports", "tokens", "torch"},
 }

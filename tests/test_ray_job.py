@@ -59,4 +59,6 @@ def test_a_local_cluster_gives_the_single_process_results(run_python, write, tmp
         for text, errors in zip(texts, check_many(texts), strict=True)
     ]
     assert [(row["corrected"], json.loads(row["errors"])) for row in rows] == expected
+    rates = [1000 * len(e) / max(1, len(t)) for t, (_, e) in zip(texts, expected, strict=True)]
+    assert [row["errors_per_1000"] for row in rows] == pytest.approx(rates, rel=1e-3)
     assert any(errors for _, errors in expected)

@@ -17,6 +17,7 @@ from .convert import convert
 from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
+from .filter import filter
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .score import score
@@ -75,6 +76,7 @@ app = typer.Typer(
 )
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
+    "Corpora": (filter,),
     "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
     "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -11,16 +12,17 @@ from ..documents.document import LINE_END, STANDARD_INPUT, Document, Section, li
 from ..documents.folders import COMMENTED_SUFFIX
 from ..documents.office.word.changes import Change
 from ..documents.office.word.comments import Remark
-from ..documents.office.word.copies import marked_copy, plain_document
+from ..documents.office.word.copies import has_own_marks, marked_copy, plain_document
 from ..documents.office.word.reader import WordDocument
 from ..documents.saving import writing
 from ..errors import InputError
 from ..text.edits import choose_edits, trim_edit
 from ..text.script import script_leaning
 from ..types import TextError
+from .marking import is_note, without_answers
 from .recognition import marked_as_copy
 from .report import Report
-from .wording import describe, one_line
+from .wording import describe, one_line, wording
 
 CONTEXT = 10  # characters on each side, in a comment that can't stand on its text
 
@@ -29,6 +31,7 @@ class WordReport(Report):
     """Writes beside each original, or to `target`: a .docx file, or else a folder.
 
     With `track_changes`, each error's best suggestion is also a tracked change.
+    With `hide_answers`, a comment gives only the kind of error, and nothing is tracked.
     """
 
     writes_files = True
@@ -41,9 +44,11 @@ class WordReport(Report):
         documents: Sequence[Document],
         *,
         track_changes: bool = False,
+        hide_answers: bool = False,
     ) -> None:
         super().__init__(output, lang)
         self._target, self._track_changes = target, track_changes
+        self._hide_answers = hide_answers
         if target and is_one_copy(target) and len(documents) > 1:
             raise InputError("several documents need a folder as their --output")
         self._names = _copy_names([document.path for document in documents])
@@ -55,11 +60,15 @@ class WordReport(Report):
             raise InputError("a corpus gets no Word copy; try --format html")
         if isinstance(document, WordDocument):
             original = document.data
+            if self._hide_answers and has_own_marks(original):
+                raise InputError("it holds an earlier check's answers; name the student's own file")
         elif section.unread and not section.text:
             return  # such as a scan, which is named as unread
         else:
             is_traditional = script_leaning(section.text) > 0
             original = plain_document(LINE_END.split(section.text), is_traditional=is_traditional)
+        if self._hide_answers:
+            section = replace(section, errors=without_answers(section.errors))
         path, lines = self._path_for(document.path), _Lines(section.text)
         remarks = [self._remark(section, lines, error) for error in section.errors]
         changes = list(_changes(section, lines)) if self._track_changes else []
@@ -74,6 +83,8 @@ class WordReport(Report):
         index, start = lines.nearest(error.start_char)
         end = start + error.end_char - error.start_char
         text = describe(section.text, error, self.lang)
+        if error.severity == "hint" and not is_note(error):
+            text = f"({wording(self.lang)['hint']}) {text}"
         if place := section.place(error.start_char):
             passage = lines.texts[index][max(0, start - CONTEXT) : end + CONTEXT]
             quoted = f" “{one_line(passage.strip())}”" * isinstance(section.document, WordDocument)

@@ -6,6 +6,7 @@ from functools import cache
 from ..explanations.languages import check_language
 from ..text.script import to_traditional
 from ..types import GRAMMAR_LABELS, SPELLING, TextError
+from .marking import NOTE, is_note
 
 LABELS = (SPELLING, *GRAMMAR_LABELS)
 # Controls, direction overrides and halves of characters: they would act, not show.
@@ -36,6 +37,24 @@ _ENGLISH = {
     "clean": "No errors found.",
     "line": "line {line}",
     "caution": "Marked by a program, which misses some errors and may flag correct text.",
+    "exercise": "Each mark shows where something may be wrong. Write your correction beside it.",
+    NOTE: "note",
+    "error": "sure",
+    "warning": "likely",
+    "hint": "hint",
+    "summary": "Class summary",
+    "file": "file",
+    "characters": "characters",
+    "errors": "errors",
+    "rate": "per 1000 characters",
+    "hints": "of which hints",
+    "commonest": "commonest errors",
+    "students": "students",
+    "times": "times",
+    "examples": "examples",
+    "remark": "remark",
+    "unread": "not read",
+    "partly read": "partly not read",
 }
 _CHINESE = {
     "tag": "zh-Hans",
@@ -61,6 +80,24 @@ _CHINESE = {
     "clean": "没有发现错误。",
     "line": "第 {line} 行",
     "caution": "本报告由电脑自动生成，可能有漏报或误报，仅供参考。",
+    "exercise": "标出的地方可能有错，请在旁边改正。",
+    NOTE: "批注",
+    "error": "确定",
+    "warning": "可能",
+    "hint": "提示",
+    "summary": "全班汇总",
+    "file": "文件",
+    "characters": "字数",
+    "errors": "错误数",
+    "rate": "每千字错误",
+    "hints": "其中提示",
+    "commonest": "常见错误",
+    "students": "人数",
+    "times": "次数",
+    "examples": "例句",
+    "remark": "备注",
+    "unread": "未能读取",
+    "partly read": "部分内容未读取",
 }
 
 
@@ -92,6 +129,8 @@ def advice(text: str, error: TextError, lang: str) -> str:
 def describe(text: str, error: TextError, lang: str) -> str:
     """The kind of error, the advice and the explanation."""
     words, message = wording(lang), one_line(error.message)
+    if is_note(error):
+        return words["colon"].join([words[NOTE], note_text(error)])
     if error.label == SPELLING and len(error.suggestions) == 1 and " → " in message:
         return words["colon"].join([words[SPELLING], message])  # which holds all the advice
     return words["stop"].join(filter(None, [headline(text, error, lang), message]))
@@ -101,6 +140,11 @@ def headline(text: str, error: TextError, lang: str) -> str:
     """The kind of error and the advice."""
     words = wording(lang)
     return words["colon"].join(filter(None, [words[error.label], advice(text, error, lang)]))
+
+
+def note_text(note: TextError) -> str:
+    """A reader's own remark, with its lines."""
+    return "\n".join(map(one_line, note.message.strip().splitlines()))
 
 
 def printable(text: str) -> str:

@@ -44,6 +44,12 @@ def test_marks_notes_and_counts():
     assert not page.xpath("//script | //img | //link")
 
 
+def test_hidden_answers():
+    page = render(make_doc(), hide_answers=True)
+    assert not any(answer in page for answer in ("已", "yǐ", "在家吃饭", "delete", "src=x"))
+    assert texts(lxml.html.fromstring(page), "//ol/li/span/span") == ["己", "吃饭在家", "在", ""]
+
+
 def test_languages():
     assert "错别字" in render(make_doc(), lang="zh")
     assert "錯別字" in render(make_doc(), lang="zh-hant")

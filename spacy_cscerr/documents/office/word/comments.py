@@ -40,7 +40,7 @@ def add_comments(package: WordPackage, remarks: Iterable[Remark]) -> None:
     if lines := {i: line for i, line in enumerate(read_lines(package)) if i in by_line}:
         writer = _CommentWriter(package)
         for index, line in lines.items():
-            if line.place is None:
+            if line.place is None and line.text:
                 writer.add(line.pieces, by_line[index])
             else:
                 for _, _, text in by_line[index]:
@@ -87,8 +87,10 @@ class _CommentWriter(RunEditor):
 
     def _add_between(self, first: Element, last: Element, text: str) -> None:
         id, label = next(self._ids), self._new("r", self._new("annotationRef"))
-        paragraph = self._new("p", label, self._new("r", self._new_text(text)))
-        comment = self._new("comment", paragraph, id=id, **self._signature, initials="")
+        lines = text.split("\n")
+        paragraphs = [self._new("p", self._new("r", self._new_text(line))) for line in lines]
+        paragraphs[0].insert(0, label)
+        comment = self._new("comment", *paragraphs, id=id, **self._signature, initials="")
         self._comments.append(comment)
         self._before[first].append(self._new("commentRangeStart", id=id))
         self._after[last] += [

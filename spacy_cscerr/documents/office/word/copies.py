@@ -10,6 +10,7 @@ from ..paragraphs import LINE_BREAK
 from .changes import Change, add_changes
 from .comments import Remark, add_comments
 from .package import WordPackage
+from .runs import AUTHOR
 
 _OPEN_XML = "http://schemas.openxmlformats.org"
 _MAIN_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
@@ -44,6 +45,14 @@ def marked_copy(data: bytes, remarks: Iterable[Remark], changes: Iterable[Change
     if changes:
         add_changes(package, changes)
     return package.save()
+
+
+def has_own_marks(data: bytes) -> bool:
+    """Whether it has our comments or tracked changes, also after Word has saved it again."""
+    package = WordPackage(data)
+    roots = [package.document, *map(package.find, ("comments", "footnotes", "endnotes"))]
+    elements = (element for root in roots if root is not None for element in root.iter())
+    return any(element.get(package.w + "author") == AUTHOR for element in elements)
 
 
 def plain_document(lines: Iterable[str], *, is_traditional: bool = False) -> bytes:
