@@ -34,16 +34,17 @@ def readable(section: Section) -> Section:
         return section
     text, way = "".join(chars), _Way(section.text, origins)
     errors = sorted(map(way.moved, section.errors))
-    return replace(section, text=text, prose=[whole(text)], errors=errors, landmarks=landmarks)
+    shown = Section(section.document, text, [whole(text)], section.n_bytes, unread=section.unread)
+    return replace(shown, errors=errors, landmarks=landmarks)
 
 
 def _shown(prose: Prose, source: str) -> Iterator[tuple[str, int | None]]:
     for i, (char, offset) in enumerate(zip(prose.text, prose.offsets, strict=True)):
         if char == STAND_IN and i in prose.stand_ins:
             code = _SHORT_CODE.match(source, offset)
-            first, *rest = code[1] or unescape(code[2]) or OMITTED if code else OMITTED
-            yield first, offset
-            yield from ((char, None) for char in rest)
+            shown = (code and (code[1] or unescape(code[2]))) or OMITTED
+            yield shown[0], offset
+            yield from ((char, None) for char in shown[1:])
         else:
             yield char, offset
 

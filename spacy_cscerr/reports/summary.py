@@ -74,7 +74,8 @@ class ClassSummary:
                 self._add_mistake(name, section.text, error)
 
     def _add_mistake(self, name: str, text: str, error: TextError) -> None:
-        if not (what := advice(text, error, self._lang)):
+        best = replace(error, suggestions=error.suggestions[:1])
+        if not (what := advice(text, best, self._lang)):
             return  # a gap with no word for it has nothing in common with another
         key = error.label, what
         if error.label in RULE_LABELS and error.label != CUSTOM and error.rule:

@@ -151,7 +151,9 @@ def test_only_the_headers_that_show_are_read(check):
     word.sections[0].first_page_header.paragraphs[0].text = "按装"
     word.save("a.docx")
     check("a.docx", "--format", "docx", "--lang", "zh")
-    assert comments("a.commented.docx") == ["错别字：己经 → 已经 [页眉 “他己经走了”]"]
+    assert comments("a.commented.docx") == [
+        "错别字：己经 → 已经（yǐjīng），形近 [页眉 “他己经走了”]"
+    ]
 
 
 @pytest.mark.parametrize("is_inserted", [False, True])
@@ -244,5 +246,5 @@ def test_every_essay_of_a_mixed_folder_gets_a_copy(check, write):
         "b": 1,
         "c": 5,
     }
-    assert said["a.pdf"] == ["spelling: 己经 → 已经 [page 1]"]
+    assert said["a.pdf"] == ["spelling: 己经 → 已经 (yǐjīng), similar shape [page 1]"]
     assert section_of("marked/a.txt.commented.docx").text == "标题\n\n\t他己经走了 <&>。"

@@ -89,7 +89,7 @@ def test_a_folder_opens_with_a_summary_that_leaves_out_notes(essays, write):
         ["in all", "17", "3", "0", "0", "0", "0", "3", "1", "176.5"],
     ]
     first, second = table(page, "commonest")
-    assert first[:3] == ["spelling 己 → 已", "2", "2"] and second[1:3] == ["1", "1"]
+    assert first[:3] == ["spelling: 己 → 已", "2", "2"] and second[1:3] == ["1", "1"]
     assert first[3].split() == ["他己经走了", "li.txt", "我己经来了", "wang.md"]
     assert texts(page, "//li[@class='total']/b") == ["2", "1", "0"]
     assert texts(page, "//li[@class='k-note']/span") == ["note 开头好\n<b>再具体些"]
@@ -210,7 +210,8 @@ def has_calc():
 def test_csv_in_libreoffice(awkward_names, tmp_path):
     (tmp_path / "class.csv").write_bytes(awkward_names.encode())
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "fods", "class.csv"]
+    options = "--infilter=CSV:44,34,76,1,,0,false,true"  # UTF-8; eager to see dates and numbers
+    command = ["soffice", profile, "--headless", options, "--convert-to", "fods", "class.csv"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=120)
     sheet = lxml.etree.parse(tmp_path / "class.fods").getroot()
     rows = sheet.findall(".//{*}table-row")
