@@ -1,7 +1,7 @@
 """The lines of a file or of standard input, plain or compressed."""
 
+import codecs
 import io
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -50,13 +50,13 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[Line]:
 
 def _encoding_of(head: bytes) -> str:
     """UTF-8 unless most lines say otherwise, so that a damaged one costs only itself."""
-    if (name := json.detect_encoding(head)) != "utf-8":
-        return name
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     wide = [line for line in head.splitlines() if not line.isascii()]
     wide = wide[:-1] if len(head) == HEAD_BYTES else wide  # the last may stop inside a character
-    foreign = [line for line in wide if UNDECODED.search(line.decode(name, "surrogateescape"))]
+    foreign = [line for line in wide if UNDECODED.search(line.decode(errors="surrogateescape"))]
     if len(foreign) > 0.8 * len(wide):
         with suppress(InputError):
             if (reading := read_bytes(b"\n".join(foreign))).is_sure:
                 return reading.encoding
-    return name
+    return "utf-8"

@@ -59,6 +59,12 @@ def test_the_other_fields_keep_their_very_bytes(run):
     assert json.loads(line, parse_int=str)["cscerr_2"]["corrected"] == "他已\ud800\u2028"
 
 
+def test_checking_options_apply(run, write):
+    write("never.txt", "己经\n")
+    for options in (["--ignore", "never.txt"], ["--only", "rules"], ["--disable", "typo"]):
+        assert ids(run("--max-rate", 0, *options, input=WRONG).stdout) == [1]
+
+
 def test_markup_is_left_alone(run):
     [record] = records(run("--type", "html", input='{"text": "<pre>己</pre>他己走"}').stdout)
     assert record["cscerr"]["corrected"] == "<pre>己</pre>他已走"
@@ -91,7 +97,7 @@ def test_encodings(encoding, run):
 
 def test_a_bad_record_costs_only_itself(run, monkeypatch):
     monkeypatch.setattr(lines, "MAX_CHARACTERS", 300_000)
-    bad = [b"{", b"[1]", b'{"text": 1}', b"{}", b'{"text": "\xe4\xbd"}', b"[" * 200_000]
+    bad = [b"\0\0{", b"[1]", b'{"text": 1}', b"{}", b'{"text": "\xe4\xbd"}', b"[" * 200_000]
     bad = b"\n".join([*bad, b" " * 700_000 + b"{}", *[b"x"] * 30, b""])
     result = run("--bad", "bad.txt", input=bad + WRONG.encode() + bad + RIGHT.encode())
     assert (result.exit_code, ids(result.stdout)) == (1, [1, 2])
