@@ -145,5 +145,5 @@ def test_the_thorough_mode_works_with_the_real_model():
         pytest.skip(str(error))
     n_offered, n_fixed, n_alarms = score_the_sample_of_kinds(verifier=THOROUGH)
     assert n_offered >= 62 and n_fixed >= 37 and n_alarms <= 3
-    text = "弟弟己经睡了。"  # a typo that BERT has seen often
-    assert correct(text, check(text, verifier=THOROUGH)) == "弟弟已经睡了。"
+    text = "会议己经结束了，大家可以回去了。"  # a typo that BERT has seen often
+    assert correct(text, check(text, verifier=THOROUGH)) == text.replace("己", "已")

@@ -49,8 +49,12 @@ def trusting(load_tiny):
             "spelling": {"cloze_mended": 1, "cloze_written": -1},
             "grammar": {"insertion_cloze_mended": 1, "deletion_cloze_written": -1},
         }
+        biases = {"spelling": 0, "grammar": -1}
         stored = {
-            task: dict.fromkeys(PROFILES, dict.fromkeys(["edit", "particle"], {"weights": own}))
+            task: dict.fromkeys(
+                PROFILES,
+                dict.fromkeys(["edit", "particle"], {"weights": own, "bias": biases[task]}),
+            )
             for task, own in gains.items()
         }
         data = json.dumps({store.load_verifier(str(folder)).sha256: stored}).encode()

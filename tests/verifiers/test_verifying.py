@@ -79,7 +79,7 @@ def test_it_suggests_only_what_is_like_the_written_character(make_bert, trusting
 
 
 def test_it_fills_a_gap_and_judges_a_stray_character(make_bert, trusting):
-    assert edits(trusting(make_bert("gap", 书=12))(GAP)) == [(9, "M", "书")]
+    assert edits(trusting(make_bert("gap", 书=12), threshold=0.1)(GAP)) == [(9, "M", "书")]
     for logit, is_sure in ((-9, True), (12, False)):
         doc = trusting(make_bert(str(logit), 写=logit))(STRAY)
         assert (doc._.corrected == STRAY.replace("写写", "写")) == is_sure
@@ -104,7 +104,7 @@ def test_findings_are_the_same_in_any_batch(make_bert, trusting, lines):
 
 
 def test_components_share_a_pass_only_with_the_same_verifier(make_bert, trusting, passes):
-    nlp = trusting(make_bert(书=12))
+    nlp = trusting(make_bert(书=12), threshold=0.1)
     assert edits(nlp(GAP)) == [(9, "M", "书")] and len(passes) == 1
     nlp.get_pipe("grammar_diagnoser").verifier = None
     assert edits(nlp(GAP)) == [(9, "M", "运")] and len(passes) == 3
