@@ -1,5 +1,6 @@
 """Check strings, without spaCy. The engine is imported on first use."""
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
@@ -7,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .documents.file_types import TextType
 from .errors import InputError
 from .text.edits import apply_edits, choose_edits
-from .text.once import once
-from .types import Component, Language, ProfileSetting, Switches, TextError
+from .types import Component, Language, ProfileSetting, Switches, Task, TextError
 
 if TYPE_CHECKING:
     from .detection.window_cache import WindowCache
@@ -25,7 +25,7 @@ def check(
     profile: ProfileSetting = "auto",
     ignore: Ignore = None,
     replacements: Replacements = None,
-    threshold: float | None = None,
+    threshold: float | Mapping[Task, float] | None = None,
     verifier: str | PathLike[str] | None = None,
     only: Component | None = None,
     disable: Switches = None,
@@ -37,11 +37,13 @@ def check(
     """The errors of `text` in text order, each typo once. Threads may call it at the same time.
 
     Args:
-        type: How to read it. Offsets count in `text`, markup included.
+        type: How to read it. Offsets count in `text`, markup included, and its
+            `cscerr-disable` comments are obeyed.
         profile: Whose writing it is: "published", "draft" or "learner". "auto" tells from the text.
         ignore: Terms never to flag, or a file's path.
         replacements: Wrong forms always to flag, with their right ones; or a file's path.
-        threshold: The lowest score to report; by default the profile's.
+        threshold: The lowest score to report, for both or as {"spelling": 0.5, "grammar": 0.8}; by
+            default the profile's.
         verifier: A masked language model that reads the suspects again, for the thorough mode:
             "google-bert/bert-base-chinese", or a folder with it.
         only: "spelling", "grammar" or "rules".
@@ -76,7 +78,7 @@ def check_many(
     profile: ProfileSetting = "auto",
     ignore: Ignore = None,
     replacements: Replacements = None,
-    threshold: float | None = None,
+    threshold: float | Mapping[Task, float] | None = None,
     verifier: str | PathLike[str] | None = None,
     only: Component | None = None,
     disable: Switches = None,
@@ -111,7 +113,7 @@ def check_many(
     return check_strings((StringDocument(text, find_prose) for text in texts), finder)
 
 
-@once
+@functools.cache
 def _shared_windows() -> WindowCache:
     from .detection.window_cache import WindowCache
 

@@ -18,6 +18,9 @@ from spacy_cscerr.pipeline.loading import load_pipeline
 from spacy_cscerr.proofreading import finder
 from spacy_cscerr.runtime.folders import write_folder
 
+# Tests put other models in the bundled one's place, which the cache can't know.
+os.environ["CSCERR_NO_CACHE"] = "1"
+
 PROJECT = Path(__file__).parents[1] / "project.yml"
 WHO = ["我们", "老师", "医生", "我的朋友", "这些学生", "他的父母", "经理", "那个孩子"]
 WHEN = ["今天", "昨天下午", "每个星期", "经常", "已经", "明年春天"]

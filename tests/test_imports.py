@@ -32,6 +32,17 @@ MAY_IMPORT = {
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
     "proofreading": CHECKS | {"documents", "guards", "pipeline", "reports", "tokens", "torch"},
 }
+MAY_IMPORT["project"] = BASE | {"documents", "rules"}
+MAY_IMPORT["cache"] = BASE | {"about", "detection", "documents"}
+MAY_IMPORT["language_server"] = CHECKS | {
+    "about",
+    "documents",
+    "project",
+    "proofreading",
+    "reports",
+}
+MAY_IMPORT["proofreading"] |= {"cache", "project"}
+MAY_IMPORT["reports"] |= {"about"}
 
 
 def imports_of(path):

@@ -2,25 +2,21 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+from typing import Annotated, Literal
 
 import typer
 
 from ..documents.file_types import FileType
 from ..errors import InputError
-from ..types import THOROUGH, Component, Language, ProfileSetting, Task
+from ..types import TASKS, THOROUGH, Component, FailOn, Language, ProfileSetting, Task
 from .arguments import expand_wildcards
 from .outputs import refuse_inputs
 
-if TYPE_CHECKING:
-    from ..documents.document import Document
-    from ..reports.report import Report
-
-Format = Literal["text", "json", "html", "docx", "sighan", "cged"]
+Format = Literal["text", "json", "html", "docx", "csv", "sarif", "github", "sighan", "cged"]
 SUBMISSION_TASKS: dict[str, Task] = {"sighan": "spelling", "cged": "grammar"}
 OUTPUT_FORMATS: dict[str, Format] = {
     ".html": "html",
@@ -28,10 +24,20 @@ OUTPUT_FORMATS: dict[str, Format] = {
     ".json": "json",
     ".jsonl": "json",
     ".docx": "docx",
+    ".csv": "csv",
+    ".sarif": "sarif",
 }
+CONFLICTS = {
+    "--review": ("--fix", "--diff", "--format", "--output"),
+    "--update-baseline": ("--fix", "--diff", "--review", "--format", "--output", "--changed-since"),
+    "--no-baseline": ("--baseline", "--update-baseline"),
+    "--isolated": ("--config",),
+}
+NEED_FILES = "--review", "--baseline", "--update-baseline", "--changed-since"
 _input = partial(typer.Option, rich_help_panel="Input")
 _checking = partial(typer.Option, rich_help_panel="Checking")
 _output = partial(typer.Option, rich_help_panel="Output")
+_project = partial(typer.Option, rich_help_panel="Repositories")
 
 
 def check(
@@ -41,30 +47,28 @@ def check(
     ],
     file_type: Annotated[
         FileType | None,
-        _input("--type", metavar="TYPE", help="Such as text, markdown or jsonl; else by suffix."),
+        _input("--type", metavar="TYPE", help="Such as markdown; else by suffix."),
     ] = None,
-    field: Annotated[
-        str | None, _input(metavar="KEY", help="The field of JSON lines to check; else `text`.")
-    ] = None,
+    field: Annotated[str | None, _input(metavar="KEY", help="Of JSON lines; else text.")] = None,
     encoding: Annotated[
-        str | None, _input(metavar="NAME", help="Such as gbk or big5; detected by default.")
+        str | None, _input(metavar="NAME", help="Such as gbk or big5; else detected.")
     ] = None,
     exclude: Annotated[
-        list[str] | None, _input(metavar="GLOB", help="Skip such files and folders; repeatable.")
+        list[str] | None, _input(metavar="GLOB", help="Skip such files and folders.")
     ] = None,
     ignore: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="Terms never to flag; repeatable.")
+        list[Path] | None, _checking(metavar="FILE", help="Terms never to flag.")
     ] = None,
     replacements: Annotated[
         list[Path] | None,
-        _checking(metavar="FILE", help="Wrong → right pairs always to flag; repeatable."),
+        _checking(metavar="FILE", help="Wrong → right pairs always to flag."),
     ] = None,
     profile: Annotated[
         ProfileSetting | None,
-        _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
+        _checking(metavar="NAME", help="published, draft or learner; else auto."),
     ] = None,
     thorough: Annotated[
-        bool, _checking("--thorough", help="Find more, slowly, with BERT; downloads 412 MB once.")
+        bool, _checking("--thorough", help="Find more, slowly; downloads 412 MB once.")
     ] = False,
     verifier: Annotated[
         str | None, _checking(metavar="NAME", help="Thorough, with this folder or hub model.")
@@ -74,19 +78,19 @@ def check(
     ] = None,
     disable: Annotated[
         list[str] | None,
-        _checking(metavar="IDS", help="Switch off rules or groups, such as de-particle."),
+        _checking(metavar="IDS", help="Switch off rules, such as de-particle."),
     ] = None,
     enable: Annotated[
-        list[str] | None, _checking(metavar="IDS", help="Switch on rules or groups, such as style.")
+        list[str] | None, _checking(metavar="IDS", help="Switch on rules, such as style.")
     ] = None,
     rules: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML; repeatable.")
+        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML.")
     ] = None,
     threshold: Annotated[
         float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
     ] = None,
     model: Annotated[
-        str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
+        str | None, _checking(metavar="NAME", help="A pipeline that you trained.")
     ] = None,
     jobs: Annotated[
         int | None,
@@ -95,95 +99,171 @@ def check(
             "-j",
             min=1,
             metavar="N",
-            help="Processes of one core each; else one, on all cores.",
+            help="Processes of one core each.",
         ),
     ] = None,
     format: Annotated[
-        Format | None, _output(help="By default text, or what the name of --output implies.")
+        Format | None,
+        _output(metavar="NAME", help="text, json, html, docx, csv, sarif, github..."),
     ] = None,
     output: Annotated[
-        Path | None, _output("--output", "-o", help="Write here, not to standard output.")
+        Path | None, _output("--output", "-o", metavar="FILE", help="Its suffix implies a format.")
     ] = None,
-    lang: Annotated[Language, _output(help="The report's language.")] = "en",
+    lang: Annotated[Language | None, _output(metavar="NAME", help="en, zh or zh-hant.")] = None,
+    track_changes: Annotated[
+        bool, _output("--track-changes", help="Suggest as tracked changes, in docx.")
+    ] = False,
+    hide_answers: Annotated[
+        bool, _output("--hide-answers", help="Mark only the places, in html or docx.")
+    ] = False,
     diff: Annotated[bool, _output("--diff", help="Show what --fix would change.")] = False,
     fix: Annotated[bool, _output("--fix", help="Apply the confident corrections.")] = False,
+    review: Annotated[bool, _output("--review", help="Decide on each finding in turn.")] = False,
+    fail_on: Annotated[
+        FailOn | None, _project(metavar="LEVEL", help="error, warning (default), hint or never.")
+    ] = None,
+    changed_since: Annotated[
+        str | None, _project(metavar="REV", help="Only the lines changed since then.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, _project(metavar="FILE", help="Known findings, not to be reported.")
+    ] = None,
+    update_baseline: Annotated[
+        bool, _project("--update-baseline", help="Take all findings into the baseline.")
+    ] = False,
+    config: Annotated[
+        Path | None, _project(metavar="FILE", help="Else the nearest cscerr.toml.")
+    ] = None,
+    no_cache: Annotated[
+        bool,
+        _project(
+            "--no-cache", envvar="CSCERR_NO_CACHE", show_envvar=False, help="Read and keep nothing."
+        ),
+    ] = False,
+    no_baseline: Annotated[bool, _project("--no-baseline", hidden=True)] = False,
+    no_thorough: Annotated[bool, _project("--no-thorough", hidden=True)] = False,
+    isolated: Annotated[bool, _project("--isolated", hidden=True)] = False,
 ) -> None:
-    """Find errors in text, Markdown, subtitles, Word files and JSON lines.
+    """Find errors in text, Markdown, web pages, Word, PDF and more.
 
-    The exit status is 0 if there are none, 1 if there are some, and 2 for trouble.
+    The exit status is 0 for nothing but hints, 1 for errors or warnings, and 2 for trouble.
     """
+    from ..cache.documents import opened_cache
     from ..documents.document import STANDARD_INPUT
     from ..documents.finding import find_documents
-    from ..proofreading.finder import Finder
+    from ..documents.text import prose_finder
+    from ..project.projects import Projects
+    from ..project.settings import Settings
+    from ..proofreading.checker import Checker
+    from ..proofreading.formats import make_report
     from ..proofreading.run import proofread
+    from ..proofreading.sieve import BaselineUpdate, Sieve
     from ..reports.destination import is_report, opened, require_replaceable
     from ..reports.streams import say
-    from ..rules.catalog import read_definitions
     from ..rules.rule_set import as_names
     from ..text.decode import codec_name
-    from ..text.term_files import read_ignore, read_replacements
-    from ..text.terms import Terms
 
-    if diff and (fix or format):
-        raise InputError("--diff goes with neither --fix nor --format; choose one")
-    if fix and STANDARD_INPUT in paths:
-        raise InputError("--fix needs files; for standard input, use --diff")
     output = None if output == STANDARD_INPUT else output
+    given = {
+        "--diff": diff,
+        "--fix": fix,
+        "--review": review,
+        "--format": format,
+        "--output": output,
+        "--update-baseline": update_baseline,
+        "--changed-since": changed_since is not None,
+        "--baseline": baseline,
+        "--no-baseline": no_baseline,
+        "--isolated": isolated,
+        "--config": config,
+    }
+    _refuse_conflicts({name for name, value in given.items() if value}, STANDARD_INPUT in paths)
     implied = OUTPUT_FORMATS.get(output.suffix.lower(), "text") if output else "text"
     style = "diff" if diff else format or implied
     if task := SUBMISSION_TASKS.get(style):
         if only not in (None, task):
             raise InputError(f"--format {style} is for {task}; leave out --only")
         only, file_type = task, "task"
-    if (fix or diff) and (file_type == "task" or style == "docx"):
+    if (fix or diff or review) and (file_type == "task" or style == "docx"):
         raise InputError("--fix and --diff can't rewrite a Word file or a shared task's input")
+    if track_changes and (style != "docx" or hide_answers):
+        raise InputError("--track-changes needs --format docx, and no --hide-answers")
+    if hide_answers and style not in ("html", "docx"):
+        raise InputError("--hide-answers needs --format html or docx")
+    if baseline and not (update_baseline or review or baseline.exists()):
+        raise InputError(f"there is no baseline {baseline}; make it with --update-baseline")
 
-    term_files = [*(ignore or []), *(replacements or []), *(rules or [])]
     paths = [Path(name) for name in expand_wildcards(paths)]
-    terms = Terms(
-        [term for path in ignore or [] for term in read_ignore(path)],
-        read_replacements(*replacements or []),
-    )
-    finder = Finder(
-        model,
-        only,
-        threshold,
-        terms,
-        n_threads=1 if jobs else None,
-        settles=fix or diff,
+    options = Settings(
         profile=profile,
+        only=only,
+        verifier="" if no_thorough else verifier or (THOROUGH if thorough else None),
+        model=model,
+        lang=lang,
+        fail_on=fail_on,
+        baseline=baseline,
+        thresholds={} if threshold is None else dict.fromkeys(TASKS, threshold),
         disable=as_names(disable),
         enable=as_names(enable),
-        definitions=read_definitions(rules),
-        lang=lang,
-        verifier=verifier or (THOROUGH if thorough else None),
+    ).with_files(ignore or (), replacements or (), rules or ())
+    projects = Projects(options, config, is_isolated=isolated or (bool(task) and not config))
+    sieve = (
+        BaselineUpdate(projects)
+        if update_baseline
+        else Sieve(projects, changed_since, uses_baseline=not no_baseline)
     )
-    found = find_documents(
-        paths,
-        file_type=file_type,
-        encoding=codec_name(encoding) if encoding else None,
-        field=field,
-        exclude=exclude or (),
-        spared=[*term_files, *([output] if output else [])],
-        is_report=is_report,
-    )
-    if output and not output.is_dir():
-        refuse_inputs(output, [*paths, *term_files, *(d.path for d in found.documents)])
-        require_replaceable(output, by_results=bool(task))
-
-    with _unwinding_on_sigterm(), opened(None if style == "docx" else output) as stream:
-        report = _report(style, stream, lang, output, found.documents)
-        find = (
-            partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
+    with _unwinding_on_sigterm(), opened_cache(not no_cache and paths != [STANDARD_INPUT]) as cache:
+        found = find_documents(
+            paths,
+            file_type=file_type,
+            encoding=codec_name(encoding) if encoding else None,
+            field=field,
+            exclude=exclude or (),
+            spared=[*options.files, *filter(None, [output, baseline])],
+            is_report=is_report,
+            is_left_out=projects.leaves_out,
+            prose_finder=cache.prose_finder if cache else prose_finder,
         )
-        tally = proofread(found, find, report, fix=fix, diff=diff)
-        if tally.unread_line:
-            say(tally.unread_line)
-        if tally.n_problems and not tally.n_files and not tally.n_errors:
-            raise typer.Exit(2)  # an earlier report is worth more than an empty one
+        if output and not output.is_dir():
+            inputs = [*paths, *options.files, *(document.path for document in found.documents)]
+            refuse_inputs(output, inputs)
+            require_replaceable(output, by_results=bool(task))
+        found = sieve.choose(found)
+        checker = Checker(
+            found.documents, projects, cache, file_type=file_type, jobs=jobs, settles=fix or diff
+        )
+        first = found.documents[0].path if found.documents else paths[0]
+        lang = projects.settings_for(first).lang or "en"
+        with opened(None if style == "docx" else output) as stream:
+            if review:
+                from ..proofreading.review import Review
+
+                tally = proofread(found, checker, sieve, findings := Review(stream, lang, sieve))
+                findings.conduct(tally)
+            else:
+                asked = {"track_changes": track_changes, "hide_answers": hide_answers}
+                extras = {name: True for name, is_on in asked.items() if is_on}
+                report = make_report(style, stream, lang, output, found.documents, **extras)
+                tally = proofread(found, checker, sieve, report, fix=fix, diff=diff)
+            if tally.unread_line:
+                say(tally.unread_line)
+            if tally.n_problems and not tally.n_files and not tally.n_errors:
+                raise typer.Exit(2)  # an earlier report is worth more than an empty one
     say(str(tally))
     # In a result file, errors are the point.
     raise typer.Exit(0 if task and not tally.n_problems else tally.exit_status)
+
+
+def _refuse_conflicts(given: set[str], reads_pipe: bool) -> None:
+    if "--diff" in given and given & {"--fix", "--format"}:
+        raise InputError("--diff goes with neither --fix nor --format; choose one")
+    for option, others in CONFLICTS.items():
+        if option in given and (both := sorted(given.intersection(others))):
+            raise InputError(f"{option} doesn't go with {both[0]}; choose one")
+    if reads_pipe and "--fix" in given:
+        raise InputError("--fix needs files; for standard input, use --diff")
+    if reads_pipe and (others_given := sorted(given.intersection(NEED_FILES))):
+        raise InputError(f"{others_given[0]} needs files, not standard input")
 
 
 @contextmanager
@@ -194,22 +274,3 @@ def _unwinding_on_sigterm() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, earlier)
-
-
-def _report(
-    style: str, stream: TextIO, lang: str, output: Path | None, documents: Sequence[Document]
-) -> Report:
-    from ..reports import diff, html, json_lines, submissions, terminal
-
-    if style == "docx":
-        from ..reports.word import WordReport
-
-        return WordReport(stream, lang, output, documents)
-    return {
-        "text": terminal.TerminalReport,
-        "json": json_lines.JsonReport,
-        "html": html.HtmlReport,
-        "diff": diff.DiffReport,
-        "sighan": submissions.SighanReport,
-        "cged": submissions.CgedReport,
-    }[style](stream, lang)

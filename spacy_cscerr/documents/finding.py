@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from ..errors import InputError
 from .document import STANDARD_INPUT, Document, Section
 from .file_types import NEEDS_CONVERTING, PICTURES, SUFFIXES, WORD_PROCESSORS, FileType
-from .folders import is_excluded, walk
+from .folders import IsLeftOut, is_excluded, walk
 from .json_lines import JsonLinesDocument
 from .shared_task import SharedTaskDocument
-from .text import NotebookDocument, TextDocument, prose_finder
+from .text import FindProse, NotebookDocument, TextDocument, prose_finder
 
 
 class Unusable(Document):
@@ -41,10 +41,17 @@ def find_documents(
     exclude: Collection[str] = (),
     spared: Iterable[Path] = (),
     is_report: Callable[[Path], bool | Literal["edited"]] = lambda path: False,
+    is_left_out: IsLeftOut = lambda path, is_folder: False,
+    prose_finder: Callable[[str], FindProse] = prose_finder,
 ) -> Found:
     """Each file once, in the order given. The `spared` files and reports are left out."""
+
+    def is_skipped(path: Path, is_folder: bool) -> bool:
+        is_file = path != STANDARD_INPUT
+        return is_excluded(path, exclude) or (is_file and is_left_out(path, is_folder))
+
     found = Found([], [])
-    entries = [entry for path in paths for entry in _entries(path, exclude)]
+    entries = [entry for path in paths for entry in _entries(path, is_skipped)]
     direct = {entry.real for entry in entries if isinstance(entry, _Entry) and not entry.is_link}
     roots = set(map(_real, paths))
     seen = set(map(_real, spared))
@@ -69,7 +76,7 @@ def find_documents(
             advice = " (save as docx)" if path.suffix.lower() in WORD_PROCESSORS else ""
             found.unread.append(f"{path}{advice}")
         else:
-            found.documents.append(document := _open(path, kind, encoding, field))
+            found.documents.append(document := _open(path, kind, encoding, field, prose_finder))
             document.is_named = is_named
             if is_link:
                 document.why_not_fixed = f"it is a link to {real}; name that file to fix it"
@@ -85,14 +92,14 @@ class _Entry(NamedTuple):
     is_link: bool = False  # reached through a link that the user didn't name
 
 
-def _entries(path: Path, exclude: Collection[str]) -> Iterator[_Entry | Unusable]:
+def _entries(path: Path, is_skipped: IsLeftOut) -> Iterator[_Entry | Unusable]:
     real = _real(path)
     if path == STANDARD_INPUT or not os.path.isdir(path):  # noqa: PTH112  (never raises)
-        if not is_excluded(path, exclude):
+        if not is_skipped(path, False):
             yield _Entry(path, real, is_named=True)
         return
     is_empty = True
-    for inner in walk(path, exclude):
+    for inner in walk(path, is_skipped):
         if isinstance(inner, OSError):
             yield Unusable(Path(inner.filename), str(inner.strerror))
         else:
@@ -111,7 +118,13 @@ def _is_readable(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
-def _open(path: Path, kind: FileType | None, encoding: str | None, field: str | None) -> Document:
+def _open(
+    path: Path,
+    kind: FileType | None,
+    encoding: str | None,
+    field: str | None,
+    prose_finder: Callable[[str], FindProse],
+) -> Document:
     match kind:
         case "markdown" | "mdx" | "html" | "rst" | "po" | "subtitles":
             return TextDocument(path, encoding, prose_finder(kind))

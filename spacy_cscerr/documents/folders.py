@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -21,8 +21,10 @@ _NO_ESSAY = re.compile(r"licen[cs]e|copying|notice|authors|[a-z]+file$|logo|icon
 _PAGES = (".md", ".markdown", ".mdx", ".html", ".htm", ".xhtml", ".rst", ".po", ".ipynb")
 _DOCUMENT_MARKS = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
+IsLeftOut = Callable[[Path, bool], bool]  # takes a path, and whether it is a folder
 
-def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
+
+def walk(folder: Path, is_left_out: IsLeftOut) -> Iterator[Path | OSError]:
     """Its documents, the links to folders that aren't followed, and what couldn't be listed."""
 
     ignored = GitIgnore(folder)
@@ -30,8 +32,8 @@ def walk(folder: Path, exclude: Collection[str]) -> Iterator[Path | OSError]:
     def wanted(parent: str, names: list[str], *, are_folders: bool = False) -> list[Path]:
         names = [name for name in names if not any(fnmatch(name, s) for s in SKIPPED_NAMES)]
         paths = (Path(parent, name) for name in sorted(names))
-        kept = (path for path in paths if not is_excluded(path, exclude))
-        return [path for path in kept if not ignored.matches(path, is_folder=are_folders)]
+        kept = (path for path in paths if not ignored.matches(path, is_folder=are_folders))
+        return [path for path in kept if not is_left_out(path, are_folders)]
 
     errors: list[OSError] = []
     found: list[Path] = []

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate
+from typing import Protocol
 
 from ..documents.document import Document, Section
 from ..documents.prose import Prose
@@ -17,6 +18,7 @@ from ..rules.pairs import MAX_SPAN, UNPAIRED, unpaired
 from ..text.merging import without_repeats
 from ..text.stretches import MAX_STRETCH
 from ..types import RULE_LABELS, Errors, TextError
+from .directives import unsilenced
 from .finder import Finder
 
 BATCH_CHARACTERS = 50_000
@@ -66,7 +68,22 @@ def _joined(pieces: list[Prose]) -> str:
     return PIECE_BREAK.join(piece.text for piece in pieces)
 
 
+@dataclass(frozen=True)
+class _Recalled:
+    """A section whose errors are known from an earlier run."""
+
+    section: Section
+
+
 Outcome = Section | Problem | Document
+_Step = _Part | _Recalled | Outcome
+
+
+class Memory(Protocol):
+    def recall(self, section: Section) -> bool:
+        """Give it its errors, if they are known."""
+
+    def keep(self, section: Section) -> None: ...
 
 
 def check_documents(
@@ -75,20 +92,45 @@ def check_documents(
     on_progress: Callable[[float], object] = lambda n_bytes: None,
 ) -> Iterator[Outcome]:
     """Each section with its errors, each problem, and each document once it is read to its end."""
-    waiting: deque[list[_Part | Outcome]] = deque()
+    return check_sections(
+        documents,
+        lambda batches: find_errors([text for _, text in batch] for batch in batches),
+        on_progress,
+    )
 
-    def texts() -> Iterator[list[str]]:
-        for batch in _groups(_steps(documents), BATCH_CHARACTERS):
+
+def check_sections(
+    documents: Iterable[Document],
+    find_errors: Callable[[Iterator[list[tuple[Section, str]]]], Iterable[Errors]],
+    on_progress: Callable[[float], object],
+    memory: Memory | None = None,
+) -> Iterator[Outcome]:
+    """As `check_documents`, but `find_errors` learns which section each text is from."""
+    waiting: deque[list[_Step]] = deque()
+
+    def texts() -> Iterator[list[tuple[Section, str]]]:
+        for batch in _groups(_steps(documents, memory), BATCH_CHARACTERS):
             waiting.append(batch)
-            yield [step.text for step in batch if isinstance(step, _Part)]
+            yield [(step.section, step.text) for step in batch if isinstance(step, _Part)]
 
     for results in find_errors(texts()):
         batch = waiting.popleft()
         parts = [step for step in batch if isinstance(step, _Part)]
-        for own in zip(parts, results, find_foreign([part.text for part in parts]), strict=True):
+        foreign = find_foreign([part.text for part in parts]) if parts else []
+        for own in zip(parts, results, foreign, strict=True):
             _record(*own)
-        yield from (step for step in batch if not isinstance(step, _Part))
-        on_progress(sum(part.n_bytes for part in parts))
+        n_bytes = sum(part.n_bytes for part in parts)
+        for step in batch:
+            if isinstance(step, Section):
+                step.errors = unsilenced(step)
+                if memory:
+                    memory.keep(step)
+            if isinstance(step, _Recalled):
+                n_bytes += step.section.n_bytes
+                yield step.section
+            elif not isinstance(step, _Part):
+                yield step
+        on_progress(n_bytes)
 
 
 def check_strings(documents: Iterable[Document], finder: Finder) -> Iterator[list[TextError]]:
@@ -120,12 +162,15 @@ def _record(part: _Part, found: list[TextError], foreign: list[Foreign]) -> None
     )
 
 
-def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
+def _steps(documents: Iterable[Document], memory: Memory | None) -> Iterator[_Step]:
     for document in documents:
         try:
             for section in document.sections():
                 if isinstance(section, InputError):
                     yield Problem(document, section)
+                    continue
+                if memory and memory.recall(section):
+                    yield _Recalled(section)
                     continue
                 pieces = [p for prose in section.prose for p in prose.pieces() if p.text.strip()]
                 bytes_per_char = section.n_bytes / max(1, sum(map(_length, pieces)))
@@ -141,6 +186,8 @@ def _steps(documents: Iterable[Document]) -> Iterator[_Part | Outcome]:
 
 
 def _length(item: object) -> int:
+    if isinstance(item, _Recalled):
+        return len(item.section.text)  # which bounds the memory of a batch
     return max(
         MIN_LENGTH, len(item.text) + len(PIECE_BREAK) if isinstance(item, Prose | _Part) else 0
     )

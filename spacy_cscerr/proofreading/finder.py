@@ -1,28 +1,33 @@
 """Texts in, errors out: the engine or a pipeline, as a caller's options set it up."""
 
-import multiprocessing
 import re
-import signal
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from ..detection.engine import bundled_detector, check_settings, find_errors
 from ..detection.window_cache import WindowCache
-from ..errors import CscerrError, ModelError
-from ..explanations.categories import without_categories
+from ..errors import ModelError
+from ..explanations.categories import CATEGORIES, without_categories
 from ..explanations.languages import check_language
 from ..explanations.messages import explain
 from ..guards.vetting import apply_terms
+from ..rules.catalog import built_in_rules
 from ..rules.rule_set import RuleSet
-from ..runtime.workers import end_with_parent
 from ..text.terms import Terms
-from ..types import COMPONENTS, TASKS, Component, Errors, Language, ProfileSetting
+from ..types import (
+    COMPONENTS,
+    RULE_LABELS,
+    TASKS,
+    Component,
+    Errors,
+    Language,
+    ProfileSetting,
+    Task,
+)
 from .settling import settle
+from .workers import in_processes
 
 _SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell one, but no library takes it
 
@@ -36,7 +41,7 @@ class Finder:
 
     model: str | None = None
     only: Component | None = None
-    threshold: float | None = None
+    threshold: float | Mapping[Task, float] | None = None
     terms: Terms = field(default_factory=Terms)
     n_threads: int | None = None
     settles: bool = False  # whether to check the corrected text too, until it needs no more
@@ -51,10 +56,22 @@ class Finder:
     def __post_init__(self) -> None:
         if self.only not in (None, *COMPONENTS):
             raise ModelError(f'only must be "spelling", "grammar" or "rules", not {self.only!r}.')
-        check_settings(self.threshold, self.profile or "auto")
+        if isinstance(self.threshold, Mapping) and (others := self.threshold.keys() - set(TASKS)):
+            raise ModelError(f"A threshold is for spelling or grammar, not {others.pop()!r}.")
+        for task in TASKS:
+            check_settings(self._threshold(task), self.profile or "auto")
         check_language(self.lang)
         if not self.model:
             self._rules  # noqa: B018  (refuses an unknown id now)
+
+    def _threshold(self, task: Task) -> float | None:
+        return self.threshold.get(task) if isinstance(self.threshold, Mapping) else self.threshold
+
+    @cached_property
+    def known_ids(self) -> list[str]:
+        """What a comment may name: rules, their groups, the models' categories, and components."""
+        own = [rule["id"] for rule in self._rules[0].definitions]
+        return [*own, *(r.id for r in built_in_rules()), *RULE_LABELS, *CATEGORIES, *COMPONENTS]
 
     @cached_property
     def _rules(self) -> tuple[RuleSet, Terms]:
@@ -86,8 +103,8 @@ class Finder:
         for task, pipe in pipes.items():
             if self.only not in (None, task):
                 nlp.disable_pipe(pipe.name)
-            if self.threshold is not None:
-                pipe.threshold = self.threshold
+            if (threshold := self._threshold(task)) is not None:
+                pipe.threshold = threshold
             pipe.muted = pipe.muted.difference(self.enable).union(self.disable)
             pipe.profile = self.profile or pipe.profile
             pipe.verifier = self.verifier or pipe.verifier
@@ -122,7 +139,8 @@ class Finder:
             done = [name for name, pipe in self.nlp.pipeline if hasattr(pipe, "rule_set")]
             docs = self.nlp.pipe(texts, batch_size=len(texts), disable=done)
             return [[error for task in TASKS for error in get_errors(doc, task)] for doc in docs]
-        thresholds, profile = dict.fromkeys(tasks, self.threshold), self.profile or "auto"
+        thresholds = {task: self._threshold(task) for task in tasks}
+        profile = self.profile or "auto"
         detector = bundled_detector()
         if self.verifier:
             from ..verifiers.store import load_verifier
@@ -135,34 +153,4 @@ class Finder:
 
     def in_processes(self, batches: Iterable[list[str]], jobs: int) -> Iterator[Errors]:
         """The errors of each batch, in order. Only a few batches are read ahead."""
-        # A fork would copy the progress bar's thread and its lock.
-        context = multiprocessing.get_context("spawn")
-        pool = ProcessPoolExecutor(jobs, context, initializer=_keep, initargs=(self,))
-        pending: deque[Future[Errors]] = deque()
-        try:
-            for texts in batches:
-                pending.append(pool.submit(_find, texts))
-                if len(pending) > 2 * jobs:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        except BrokenProcessPool as error:
-            raise CscerrError(
-                "a worker was stopped, perhaps for memory; try fewer --jobs"
-            ) from error
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-_worker_finder: Finder
-
-
-def _keep(finder: Finder) -> None:
-    global _worker_finder
-    _worker_finder = finder
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
-    end_with_parent()
-
-
-def _find(texts: list[str]) -> Errors:
-    return _worker_finder(texts)
+        return in_processes(self, batches, jobs)

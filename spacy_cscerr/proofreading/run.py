@@ -10,7 +10,10 @@ from ..documents.fixing import Splice, find_splices, fix_file
 from ..errors import InputError
 from ..reports.report import Report
 from ..reports.streams import outliving_reader, say
-from .checking import FindErrors, Problem, check_documents
+from .checker import Checker
+from .checking import Problem
+from .directives import mistakes
+from .sieve import Sieve
 from .tally import Tally, count
 
 PROGRESS_DELAY = 2  # seconds before the bar appears
@@ -18,7 +21,8 @@ PROGRESS_DELAY = 2  # seconds before the bar appears
 
 def proofread(
     found: Found,
-    find_errors: FindErrors,
+    checker: Checker,
+    sieve: Sieve,
     report: Report,
     *,
     fix: bool = False,
@@ -56,12 +60,17 @@ def proofread(
         bar.update(int(n_bytes))
 
     with bar:
-        for outcome in check_documents(documents, find_errors, advance):
+        for outcome in checker(advance):
             if isinstance(outcome, Problem):
                 complain(outcome.document, outcome.cause)
             elif isinstance(outcome, Section):
                 document = outcome.document
+                for directive, mistake in mistakes(outcome, checker.finder(document)):
+                    line, _ = outcome.position(directive.start_char)
+                    remark(document, f"line {line}: comment: {mistake}")
+                sieve.sift(outcome)
                 tally.add(outcome)
+                tally.n_failing += sum(sieve.fails(document, error) for error in outcome.errors)
                 if outcome.errors and report.output.isatty():
                     bar.clear()
                 try:
@@ -77,6 +86,7 @@ def proofread(
                     remark(document, "not fixed: for a copy with comments, use --format docx")
             else:
                 tally.n_files += 1
+                sieve.finish_document(outcome)
                 if own := splices.pop(outcome, None):
                     try:
                         fix_file(outcome, own)
@@ -85,6 +95,9 @@ def proofread(
                     else:
                         tally.n_fixed += len(own)
                         remark(outcome, f"fixed {count(len(own), 'error')}")
+    for line in sieve.finish():
+        say(line)
+    tally.n_known = sieve.n_known
     with reporting():
         report.close()
     return tally

@@ -18,6 +18,8 @@ class Tally:
     unread: list[str] = field(default_factory=list)
     n_files: int = 0
     n_errors: int = 0
+    n_failing: int = 0  # of the errors, those that reach --fail-on
+    n_known: int = 0  # findings that a baseline holds, which aren't among the errors
     n_fixed: int = 0
     n_problems: int = 0
     n_unchecked: Counter[str] = field(default_factory=Counter)
@@ -34,7 +36,7 @@ class Tally:
     @property
     def exit_status(self) -> int:
         """What wasn't read doesn't count, so that a folder with a PDF in it can pass."""
-        return 2 if self.n_problems else 1 if self.n_errors else 0
+        return 2 if self.n_problems else 1 if self.n_failing else 0
 
     @property
     def unread_line(self) -> str:
@@ -50,6 +52,10 @@ class Tally:
         errors = count(self.n_errors, "error") if self.n_errors else "No errors"
         fixed = f", {self.n_fixed:,} fixed" if self.n_fixed else ""
         clauses = [f"{errors} in {count(self.n_files, 'file')}{fixed}"]
+        if self.n_errors and not self.n_failing and not self.n_fixed:
+            clauses.append("none fails the check")
+        if self.n_known:
+            clauses.append(f"{self.n_known:,} in the baseline")
         if self.unread:
             clauses.append(f"{len(self.unread):,} not read")
         if others := [count(n, f"{name} sentence") for name, n in self.n_unchecked.items() if n]:

@@ -9,6 +9,11 @@ from .report import Report
 _CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")  # json leaves these
 
 
+def as_json(value: object, indent: int | None = None) -> str:
+    encoded = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _CONTROL.sub(lambda m: f"\\u{ord(m[0]):04x}", encoded)
+
+
 class JsonReport(Report):
     def add(self, section: Section) -> None:
         for error in section.errors:
@@ -21,5 +26,4 @@ class JsonReport(Report):
                 **({"place": where.name(self.lang)} if where else {}),
                 "text": section.text[error.start_char : error.end_char],
             } | error.to_dict()
-            encoded = json.dumps(record, ensure_ascii=False)
-            self.output.write(_CONTROL.sub(lambda m: f"\\u{ord(m[0]):04x}", encoded) + "\n")
+            self.output.write(as_json(record) + "\n")

@@ -15,6 +15,11 @@ from zipfile import BadZipFile, ZipFile
 
 from ..documents.document import MAX_TEXT_BYTES
 
+try:
+    from .csv import HEADERS as CSV_HEADERS
+except ImportError:
+    CSV_HEADERS = ()
+
 EDITED = "edited"
 # The archive's comment, which Word drops: a copy that has been saved again is no longer ours.
 _COPY_MARK = b"A copy with comments by spacy-cscerr"
@@ -32,13 +37,17 @@ _RESULT = r"[!-+\--~]+(?:, 0|, correct|(?:, \d+, .)+|, \d+, \d+, [MRSW](?:, [^,]
 # What standard error adds to a report that was saved with 2>&1.
 _REMARK = re.compile(
     r"(?:No|[\d,]+) errors? in [\d,]+ files?.*\.|Not read: .*|.{1,4096}: (?:fixed \d|not fixed:).*"
+    r"|.{1,4096}: line \d+: comment: .*"
 )
 # The lines that each format repeats.
 _LINES = {
     "text": (_ENTRY, "    .*", r" +\^+(?: .* \[[\w.-]+\])?"),
     "json": (_RECORD,),
+    "github": (r"::(?:error|warning|notice) title=cscerr \([\w.-]+\),file=.*::.*",),
+    "baseline": (r'\{"path": ".*", "rule": ".*", "before": ".*", "text": ".*", "after": ".*"\}',),
     "results": (_RESULT,),
 }
+_SARIF = re.compile(r'\{\s+"\$schema": "[^"]*sarif[^"]*",[^]]{,200}"name": "spacy-cscerr"')
 _DIFF = re.compile(r"(?:# )?--- (.+)\n(?:# )?\+\+\+ \1$", re.MULTILINE)
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 
@@ -51,7 +60,7 @@ def marked_as_copy(word_file: bytes) -> bytes:
 
 
 def report_format(path: Path) -> str | None:
-    """One of html, docx, text, json, diff, results and `EDITED`, or None for any other file."""
+    """A format's name, results or `EDITED`; or None for any other file."""
     try:
         if not (path.is_file() and path.stat().st_size):  # to read a pipe would use it up
             return None
@@ -67,20 +76,33 @@ def report_format(path: Path) -> str | None:
             if _PAGE.match(head.decode(encoding, "replace")):
                 ending = "".join(deque(filter(None, lines), 3))
                 return "html" if ending == "</div></body></html>" else EDITED
+            if _SARIF.match(head.decode(encoding, "replace")):
+                return "sarif" if _is_json("\n".join(lines)) else EDITED
             return _format_of_lines(lines)
     except OSError, BadZipFile, ValueError, NotImplementedError:
         return None
 
 
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError, RecursionError:
+        return False
+    return True
+
+
 def _format_of_lines(lines: Iterator[str]) -> str | None:
     if not (opening := list(islice(lines, 4))):
         return "text"  # of a clean run
+    for header in (header.strip("\ufeff\r\n") for header in CSV_HEADERS):
+        if opening[0].startswith(header):  # a teacher may have added a column
+            return "csv" if opening[0] == header else EDITED
     if _DIFF.match("\n".join(opening)):
         return "diff" if _is_only_hunks(chain(opening, lines)) else EDITED
     for name, patterns in _LINES.items():
         if re.fullmatch(patterns[0], opening[0]):
             if all(map(re.fullmatch, cycle(patterns), chain(opening, lines))):
-                return name
+                return EDITED if name == "baseline" else name  # no report may replace one
             return None if name == "results" else EDITED  # a line like 1, 0 proves little
     # A note may stand above it too, but a page that shows a report in a fence is prose.
     is_below_note = any(re.fullmatch(f"{_ENTRY}|{_RECORD}", line) for line in opening)

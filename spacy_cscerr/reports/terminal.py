@@ -27,20 +27,24 @@ def paint(output: TextIO, text: str, colour: str | None = None, *, bold: bool = 
 
 class TerminalReport(Report):
     def add(self, section: Section) -> None:
-        painted, name = partial(paint, self.output), one_line(section.document.name)
         for error in section.errors:
-            line, column = section.position(error.start_char)
-            colour = COLOURS[error.severity]
-            place = painted(f"{name}:{line}:{column}:", bold=True)
-            message = painted(headline(section.text, error, self.lang), colour)
-            if where := section.place(error.start_char):
-                message += f" [{where.name(self.lang)}]"
-            before, marked, after = _passage(section.text, error)
-            passage = before + painted(marked, colour, bold=True) + after
-            carets = painted("^" * max(1, cell_len(marked)), colour, bold=True)
-            entry = f"{place} {message} ({error.score:.2f})\n    {passage}\n"
-            reason = f" {one_line(error.message)} [{error.rule}]" if error.message else ""
-            typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}{reason}", self.output)
+            self.show(section, error)
+
+    def show(self, section: Section, error: TextError) -> None:
+        painted, name = partial(paint, self.output), one_line(section.document.name)
+        line, column = section.position(error.start_char)
+        colour = COLOURS[error.severity]
+        place = painted(f"{name}:{line}:{column}:", bold=True)
+        message = painted(headline(section.text, error, self.lang), colour)
+        if where := section.place(error.start_char):
+            message += f" [{where.name(self.lang)}]"
+        before, marked, after = _passage(section.text, error)
+        passage = before + painted(marked, colour, bold=True) + after
+        carets = painted("^" * max(1, cell_len(marked)), colour, bold=True)
+        entry = f"{place} {message} ({error.score:.2f})\n    {passage}\n"
+        level = "" if error.severity == "error" else f"{error.severity}: "
+        reason = f" {level}{one_line(error.message)} [{error.rule}]" if error.message else ""
+        typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}{reason}", self.output)
 
 
 def _passage(text: str, error: TextError) -> tuple[str, str, str]:

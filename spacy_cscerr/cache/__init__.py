@@ -1,0 +1,1 @@
+"""What earlier runs of the command found, on disk."""

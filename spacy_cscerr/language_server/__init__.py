@@ -1,0 +1,1 @@
+"""A language server: the command's findings, in an editor."""

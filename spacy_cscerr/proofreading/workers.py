@@ -1,0 +1,50 @@
+"""Spread batches over processes."""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any
+
+from ..errors import CscerrError
+from ..runtime.workers import end_with_parent
+from ..types import Errors
+
+
+def in_processes[Item](
+    find: Callable[[list[Item]], Errors], batches: Iterable[list[Item]], jobs: int
+) -> Iterator[Errors]:
+    """The errors of each batch, in order. Only a few batches are read ahead."""
+    # A fork would copy the progress bar's thread and its lock.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, context, initializer=_keep, initargs=(find,))
+    nothing = Future[Errors]()  # an empty batch starts no worker
+    nothing.set_result([])
+    pending: deque[Future[Errors]] = deque()
+    try:
+        for batch in batches:
+            pending.append(pool.submit(_find, batch) if batch else nothing)
+            if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise CscerrError("a worker was stopped, perhaps for memory; try fewer --jobs") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_workers_find: Callable[[list[Any]], Errors]
+
+
+def _keep(find: Callable[[list[Any]], Errors]) -> None:
+    global _workers_find
+    _workers_find = find
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
+    end_with_parent()
+
+
+def _find(batch: list[Any]) -> Errors:
+    return _workers_find(batch)
