@@ -46,6 +46,7 @@ class Store:
         self._path = folder / "results.sqlite"
         self._lock, self._today = Lock(), int(time.time() // 86_400)
         self._database: sqlite3.Connection | None = None
+        self._can_write: bool
         for _ in range(2):  # the first try removes a damaged file
             if not self._database:
                 self._can_write = True

@@ -17,6 +17,7 @@ from .convert import convert
 from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
+from .lsp import lsp
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .score import score
@@ -79,6 +80,7 @@ PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
+PANELS["Proofreading"] += (lsp,)
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..documents.document import Section
 from ..documents.prose import Prose, whole
+from ..text.edits import trim_edit
 from ..text.script import fold_script, is_han
 from ..text.segments import word_edges_around
 from ..types import TextError
@@ -23,13 +24,13 @@ class Excerpt(NamedTuple):
     text: str
     after: str
 
-    def term(self, suggestion: str | None) -> str:
+    def term(self, error: TextError) -> str:
         """The word as written, fit for an ignore list; empty where there is none."""
         before, text, after = self
         if not all(map(is_han, text)):
             return text if len(text) > 1 and text.isalnum() else ""
         # A typo breaks its word, so the word is looked for in the mended text.
-        new = squeezed(suggestion or text)
+        new = squeezed("".join(error.suggestions[:1])) or text
         start, end = len(before), len(before + new)
         edges = word_edges_around(fold_script(before + new + after), start, end)
         head = before[max(edge for edge in edges if edge <= start) :]
@@ -64,6 +65,12 @@ class Excerpts:
         start, end = (bisect_left(prose.offsets, i) for i in (error.start_char, error.end_char))
         before, after = prose.text[max(0, start - REACH) : start], prose.text[end : end + REACH]
         return Excerpt(_clause(before[::-1])[::-1], squeezed(prose.text[start:end]), _clause(after))
+
+    def writable_suggestions(self, error: TextError) -> list[str]:
+        """Those that add no character which is markup in that place."""
+        old = self._section.text[error.start_char : error.end_char]
+        reserved = set(self.prose_at(error).reserved)
+        return [new for new in error.suggestions if reserved.isdisjoint(trim_edit(0, old, new)[2])]
 
     def has(self, excerpt: Excerpt) -> bool:
         return "".join(excerpt) in self._all_text

@@ -19,7 +19,7 @@ from ..reports.report import Report
 from ..reports.streams import say
 from ..reports.terminal import TerminalReport
 from ..reports.wording import one_line
-from ..text.edits import choose_edits, trim_edit
+from ..text.edits import choose_edits
 from ..types import RULE_LABELS, TextError
 from .sieve import Sieve
 from .tally import Tally, count
@@ -66,13 +66,8 @@ class Review(Report):
         excerpts, obstacle = Excerpts(section), _why_not_fixable(section.document)
         for error in section.errors:
             prose, excerpt = excerpts.prose_at(error), excerpts.of(error)
-            old = section.text[error.start_char : error.end_char]
-            suggestions = [
-                new
-                for new in error.suggestions
-                if not obstacle and set(trim_edit(0, old, new)[2]).isdisjoint(prose.reserved)
-            ]
-            term = excerpt.term(next(iter(error.suggestions), None))
+            suggestions = [] if obstacle else excerpts.writable_suggestions(error)
+            term = excerpt.term(error)
             is_referred_to = prose.is_read_only or error.start_char in prose.read_only_offsets
             self._findings.append(
                 _Finding(section, error, excerpt, term, suggestions, is_referred_to)

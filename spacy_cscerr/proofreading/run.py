@@ -95,8 +95,8 @@ def proofread(
                     else:
                         tally.n_fixed += len(own)
                         remark(outcome, f"fixed {count(len(own), 'error')}")
-    for line in sieve.finish():
-        say(line)
+    for saved in sieve.finish():
+        say(saved)
     tally.n_known = sieve.n_known
     with reporting():
         report.close()

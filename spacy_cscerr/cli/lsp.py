@@ -1,0 +1,26 @@
+"""`spacy-cscerr lsp`: the language server."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..types import Language
+
+
+def lsp(
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Else the nearest cscerr.toml.")
+    ] = None,
+    lang: Annotated[Language | None, typer.Option(help="The language of the messages.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A pipeline that you trained.")
+    ] = None,
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some clients add it
+) -> None:
+    """Check as you type in an editor: a language server on standard input and output."""
+    from ..language_server.checks import Checks
+    from ..language_server.server import ProofreadingServer
+    from ..project.settings import Settings
+
+    ProofreadingServer(Checks(Settings(lang=lang, model=model), config)).start_io()
