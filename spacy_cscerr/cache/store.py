@@ -68,7 +68,7 @@ class Store:
             for name, content in _MARKERS.items():
                 if not (self._folder / name).exists():
                     (self._folder / name).write_text(content, "ascii")
-        database = sqlite3.connect(self._path, PATIENCE, check_same_thread=False)
+        database = sqlite3.connect(self._path, timeout=PATIENCE, check_same_thread=False)
         try:
             database.execute("SELECT 1 FROM sqlite_master")
             with suppress(sqlite3.OperationalError):  # a read-only one can still be read

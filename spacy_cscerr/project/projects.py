@@ -1,6 +1,7 @@
 """Which settings and which baseline hold for a path: the nearest, in its folder or above."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from ..errors import InputError
@@ -21,7 +22,8 @@ class Project:
 
     def settings_for(self, path: Path) -> Settings:
         """The same object for all the paths that are checked alike."""
-        name, overrides = self._name(path), self._file.overrides
+        overrides = self._file.overrides
+        name = self._name(path) if overrides else ""
         chosen = tuple(i for i, (paths, _) in enumerate(overrides) if paths.match(name))
         if chosen not in self._by_overrides:
             settings = self._file.settings
@@ -55,12 +57,16 @@ class Projects:
         self._by_folder: dict[Path, Project | None] = {}
         self._bare: dict[Path, Project] = {}
         self._baselines: dict[Path, Baseline] = {}
+        self._project_in = cache(self._find_project)
+        self._baseline_in = cache(self._find_baseline)
         self._named = self._read(absolute(config)) if config else None
         if config and not self._named:
             raise InputError(f"{config} has no table [tool.{TOOL}]")
 
     def project_for(self, path: Path) -> Project:
-        folder = absolute(path).parent
+        return self._project_in(absolute(path).parent)
+
+    def _find_project(self, folder: Path) -> Project:
         if project := self._named or (None if self._is_isolated else self._nearest(folder)):
             return project
         above, here = [folder, *folder.parents], Path.cwd()
@@ -79,9 +85,12 @@ class Projects:
 
     def baseline_for(self, path: Path) -> Baseline:
         """An empty one, in the place for it, if there is none yet."""
-        if not (file := self.settings_for(path).baseline):
-            nearest = filter(self._exists, (f / DEFAULT_NAME for f in absolute(path).parents))
-            file = next(nearest, self.project_for(path).path.with_name(DEFAULT_NAME))
+        return self._baseline_in(absolute(path).parent, self.settings_for(path).baseline)
+
+    def _find_baseline(self, folder: Path, file: Path | None) -> Baseline:
+        if not file:
+            nearest = filter(self._exists, (f / DEFAULT_NAME for f in (folder, *folder.parents)))
+            file = next(nearest, self._project_in(folder).path.with_name(DEFAULT_NAME))
         if (file := absolute(file)) not in self._baselines:
             is_read = self._exists(file) and (self.options.baseline or not self._is_isolated)
             self._baselines[file] = Baseline.read(file) if is_read else Baseline(file)
