@@ -137,7 +137,7 @@ def check(
     no_cache: Annotated[
         bool,
         _project(
-            "--no-cache", envvar="CSCERR_NO_CACHE", show_envvar=False, help="Read and keep nothing."
+            "--no-cache", envvar="CSCERR_NO_CACHE", show_envvar=False, help="Check everything anew."
         ),
     ] = False,
     no_baseline: Annotated[bool, _project("--no-baseline", hidden=True)] = False,

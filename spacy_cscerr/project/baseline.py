@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..documents.document import Section
+from ..documents.document import LINE_END, Section
 from ..documents.saving import writing
 from ..errors import InputError
 from ..text.decode import read_text
@@ -33,13 +33,13 @@ class Baseline:
     @classmethod
     def read(cls, path: Path) -> Baseline:
         baseline = cls(path)
-        for number, line in enumerate(read_text(path).replace("\ufeff", "").split("\n"), 1):
+        for number, line in enumerate(LINE_END.split(read_text(path).replace("\ufeff", "")), 1):
             if not line.strip():
                 continue
             try:
                 record = json.loads(line)
                 name, rule, *excerpt = values = [record[key] for key in FIELDS]
-                "".join(values)
+                "".join(values)  # raises unless all are strings
             except (ValueError, LookupError, TypeError, RecursionError) as error:
                 problem = f"expected a baseline's entry, with {', '.join(FIELDS)}, on one line"
                 if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):

@@ -67,8 +67,10 @@ def read_table(path: Path) -> dict[str, Any] | None:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         if path.name == PYPROJECT and not _OUR_TABLE.search(text):
             return None
-        is_wide = re.search(r"(?m)^[^#\"'\n]*[“”‘’，＝【】\u3000]|[\"']\s*[，、]\s*[\"']", text)
-        hint = "; TOML's quotes, commas and spaces are the half-width ones" if is_wide else ""
+        is_wide = re.search(r"(?m)^[^#\"'\n]*[“”‘’，＝【】\u3000\xa0]|[\"']\s*[，、]\s*[\"']", text)
+        hint = (
+            "; TOML's quotes, commas and spaces are the plain, half-width ones" if is_wide else ""
+        )
         if re.search(r"(?m)(?:^|[{,])\s*[\u3400-\u9fff]+\s*=", text):
             hint = '; a Chinese key goes in "quotes"'
         raise InputError(f"{path} isn't TOML: {error}{hint}") from error

@@ -12,7 +12,10 @@ from ..types import GRAMMAR_LABELS, RULE_LABELS, TextError
 from .finder import Finder
 
 DISABLE, ENABLE, LINE, NEXT_LINE = NAMES = (
-    *("cscerr-disable", "cscerr-enable", "cscerr-disable-line", "cscerr-disable-next-line"),
+    "cscerr-disable",
+    "cscerr-enable",
+    "cscerr-disable-line",
+    "cscerr-disable-next-line",
 )
 ALL = "*"
 _DIRECTIVE = re.compile(r"(cscerr-[\w-]*\w)[:：]?(.*?)(?:\s(?:--|—).*)?", re.DOTALL | re.IGNORECASE)

@@ -64,3 +64,9 @@ def test_another_file_is_never_overwritten(page, check, write, content, message)
     result = check(page, "--baseline", write("x.jsonl", content), "--update-baseline")
     assert result.exit_code == 2 and message in result.stderr
     assert Path("x.jsonl").read_text("utf-8") == content
+
+
+@pytest.mark.parametrize(("end", "encoding"), [("\r\n", "utf-8-sig"), ("\r", "utf-16")])
+def test_it_may_be_saved_again_by_an_editor(page, check, write, end, encoding):
+    write(BASELINE, (ENTRY * 2 + "\n").replace("\n", end), encoding)
+    assert check(".").exit_code == 0

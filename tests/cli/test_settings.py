@@ -92,6 +92,7 @@ def test_rules_and_replacements_may_stand_in_the_file(found, write):
         ("ignore = '己经'", "ignore must be a list of strings"),
         ("ignore = ['terms.txt']", "goes in ignore-files"),
         ("ignore-files = ['none.txt']", "none.txt: No such file"),
+        ("ignore =\xa0[]", "plain, half-width"),
         ("ignore = [“己经”]", "half-width"),
         ("[replacements]\n己经 = '已经'", 'a Chinese key goes in "quotes"'),
         ("[replacements]\nprofile = 'draft'", "must stand above"),
