@@ -18,6 +18,7 @@ from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
 from .filter import filter
+from .lsp import lsp
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .score import score
@@ -81,6 +82,7 @@ PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
+PANELS["Proofreading"] += (lsp,)
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)

@@ -21,6 +21,7 @@ THRESHOLDS: dict[Profile, dict[Task, float]] = {
     "draft": {"spelling": 0.23, "grammar": 0.25},
     "learner": {"spelling": 0.28, "grammar": 0.14},
 }
+VERIFIED_PUBLISHED_THRESHOLD = 0.2  # of both tasks; a verifier leaves fewer alarms at each score
 AUTO_PUBLISHED_THRESHOLD = 0.3  # fainter slips are seldom real: they are for who names the profile
 WITHOUT_PROFILES: dict[Task, float] = {"spelling": 0.35, "grammar": 0.16}
 # The Han characters that it takes to tell a learner, and to tell that a text is clean.
