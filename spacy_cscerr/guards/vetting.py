@@ -64,7 +64,7 @@ class _Context:
         self.written, self.offsets = without_spacing(text)
         self.folded = fold_script(self.written)
         self.literals = Ranges(find_literals(text))
-        self.near_literals = Ranges(find_near_literals(text))
+        self._near_literals: dict[tuple[int, int], Ranges] = {}
         quotations = list(QUOTATION.finditer(self.written))
         # A title or a very short quotation: a name, a button or a pun, perhaps.
         self.labels = Ranges(
@@ -78,9 +78,17 @@ class _Context:
             return None
         start, end, new = self._edit(error)
         converts = new == self.folded[start:end] and self.maybe_simplified.overlap(start, end)
-        if converts or self.near_literals.overlap(*span):
+        if error.confident and (converts or self._is_near_literal(*span)):
             error = replace(error, confident=False)
         return vet_mention(self.text, error)
+
+    def _is_near_literal(self, start: int, end: int) -> bool:
+        """They are slow to find and never cross a line, so only these lines are searched."""
+        first, last = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end)
+        lines = first, len(self.text) if last < 0 else last
+        if lines not in self._near_literals:
+            self._near_literals[lines] = Ranges(find_near_literals(self.text[slice(*lines)]))
+        return self._near_literals[lines].overlap(start - first, end - first)
 
     def vet_replacements(self, found: list[TextError]) -> list[TextError]:
         return list(filter(None, map(self._vet_replacement, found)))
