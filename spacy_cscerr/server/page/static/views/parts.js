@@ -1,0 +1,11 @@
+// Small pieces that several views use. Values in a template stay text, whatever they hold.
+import { html } from "../vendor/libraries.js";
+
+export const icon = (name) =>
+  html`<svg class="icon" aria-hidden="true"><use href="static/vendor/icons.svg#${name}"></use></svg>`;
+
+export const iconButton = (name, label, action, isDisabled = false) =>
+  html`<button type="button" class="plain square" title=${label} aria-label=${label}
+    ?disabled=${isDisabled} @click=${action}>${icon(name)}</button>`;
+
+export const spinner = html`<span class="spinner" aria-hidden="true"></span>`;
