@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike, fspath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .documents.file_types import TextType
 from .errors import InputError
 from .text.edits import apply_edits, choose_edits
+from .text.once import once
 from .types import Component, Language, ProfileSetting, Switches, TextError
+
+if TYPE_CHECKING:
+    from .detection.window_cache import WindowCache
 
 Ignore = Iterable[str] | str | PathLike[str] | None
 Replacements = Mapping[str, str] | str | PathLike[str] | None
@@ -28,6 +32,7 @@ def check(
     enable: Switches = None,
     rules: Rules = None,
     lang: Language = "en",
+    cache: bool = False,
 ) -> list[TextError]:
     """The errors of `text` in text order, each typo once. Threads may call it at the same time.
 
@@ -43,6 +48,8 @@ def check(
         disable, enable: Ids and groups of rules, or categories of the models' findings.
         rules: Your own: a TOML file's path, or a list of paths and of dicts.
         lang: Of the messages: "en", "zh" or "zh-hant".
+        cache: Remember the latest paragraphs, in memory, so that an edited text is checked
+            quickly. The errors are the same.
     """
     [errors] = check_many(
         [text],
@@ -57,6 +64,7 @@ def check(
         enable=enable,
         rules=rules,
         lang=lang,
+        cache=cache,
     )
     return errors
 
@@ -75,6 +83,7 @@ def check_many(
     enable: Switches = None,
     rules: Rules = None,
     lang: Language = "en",
+    cache: bool = False,
 ) -> Iterator[list[TextError]]:
     """What `check` gives for each text, in order. It reads only a batch ahead."""
     from .documents.text import StringDocument, prose_finder
@@ -96,9 +105,17 @@ def check_many(
         enable=as_names(enable),
         definitions=read_definitions(rules),
         lang=lang,
+        windows=_shared_windows() if cache else None,
     )
     find_prose = prose_finder(type)
     return check_strings((StringDocument(text, find_prose) for text in texts), finder)
+
+
+@once
+def _shared_windows() -> WindowCache:
+    from .detection.window_cache import WindowCache
+
+    return WindowCache()
 
 
 def correct(text: str, errors: Iterable[TextError]) -> str:

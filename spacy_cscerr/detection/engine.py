@@ -25,13 +25,13 @@ from .profiles import (
     AUTO_PUBLISHED_THRESHOLD,
     THRESHOLDS,
     WITHOUT_PROFILES,
-    Proposal,
     Proposals,
     expected_errors,
     weigh,
 )
 from .spelling.typos import find_typos
 from .verification.review import Review
+from .window_cache import Result, WindowCache
 
 # Each gives the candidates of each window that reach a score.
 SOURCES: dict[Task, Callable[[Reading, float], list[list[Candidate]]]] = {
@@ -61,9 +61,11 @@ def find_errors(
     thresholds: Thresholds,
     profile: ProfileSetting = "auto",
     n_threads: int | None = None,
+    cache: WindowCache | None = None,
 ) -> Errors:
     """The errors of each text, in text order, for the tasks that have a threshold."""
-    return [errors for _, errors in read_texts(texts, detector, thresholds, profile, n_threads)]
+    read = read_texts(texts, detector, thresholds, profile, n_threads, cache)
+    return [errors for _, errors in read]
 
 
 def read_texts(
@@ -72,14 +74,16 @@ def read_texts(
     thresholds: Thresholds,
     profile: ProfileSetting = "auto",
     n_threads: int | None = None,
+    cache: WindowCache | None = None,
 ) -> list[tuple[list[Analysis], list[TextError]]]:
     """One pass of the network: for each text, the candidates in its stretches, and its errors.
 
     With a network for both tasks, the candidates serve `conclude` under any other settings.
     """
     results: dict[int, tuple[list[Analysis], list[TextError]]] = {}
+    floors = _floors(detector, thresholds)
     # Closing it stops the threads at once, as after Ctrl-C.
-    with closing(_analyse(texts, detector, _floors(detector, thresholds), n_threads)) as batches:
+    with closing(_analyse(texts, detector, floors, n_threads, cache)) as batches:
         for done in batches:  # meanwhile, the threads go on with the other texts
             analyses = [*done.values()]
             found = conclude([texts[i] for i in done], analyses, detector, thresholds, profile)
@@ -96,11 +100,23 @@ def _floors(detector: Detector, thresholds: Thresholds) -> dict[Task, float]:
 
 
 def _analyse(
-    texts: Sequence[str], detector: Detector, floors: Mapping[Task, float], n_threads: int | None
+    texts: Sequence[str],
+    detector: Detector,
+    floors: Mapping[Task, float],
+    n_threads: int | None,
+    cache: WindowCache | None,
 ) -> Generator[dict[int, list[Analysis]]]:
     """After each batch, the texts that it completed, by their index."""
     by_text = [split_windows(text) for text in texts]
     places = [(i, k) for i, windows in enumerate(by_text) for k in range(len(windows))]
+    read: list[dict[int, Result]] = [{} for _ in texts]
+    reader = detector, *floors.items()
+    if cache:
+        recalled = cache.recall(reader, [by_text[i][k] for i, k in places])
+        for (i, k), result in zip(places, recalled, strict=True):
+            if result:
+                read[i][k] = result
+        places = [(i, k) for i, k in places if k not in read[i]]
     lengths = [len(by_text[i][k].text) for i, k in places]
     groups = [
         [places[j] for j in g] for g in group_by_length(lengths, detector.run.batch_positions)
@@ -109,7 +125,6 @@ def _analyse(
     # The workers of `n_process` and `--jobs` have the cores between them.
     is_alone = detector.run.is_single_threaded and not multiprocessing.parent_process()
     n_threads = min(len(groups), (n_threads or _n_cores()) if is_alone else 1)
-    read: list[dict[int, Any]] = [{} for _ in texts]
 
     def analyses(i: int) -> list[Analysis]:
         _, *ends = stretch_edges(texts[i])
@@ -118,9 +133,11 @@ def _analyse(
             own[bisect_right(ends, window.offsets[0])].add(window, *read[i][k])
         return own
 
-    yield {i: analyses(i) for i, windows in enumerate(by_text) if not windows}
+    yield {i: analyses(i) for i, windows in enumerate(by_text) if len(read[i]) == len(windows)}
     results = _map(partial(_read, detector, floors), batches, n_threads)
     for group, batch in zip(groups, results, strict=True):
+        if cache:
+            cache.keep(reader, [by_text[i][k] for i, k in group], batch)
         for (i, k), result in zip(group, batch, strict=True):
             read[i][k] = result
         yield {i: analyses(i) for i in {i for i, _ in group} if len(read[i]) == len(by_text[i])}
@@ -157,9 +174,7 @@ def propose(reading: Reading, floors: Mapping[Task, float]) -> Proposals:
     return {t: weigh(reading, t, SOURCES[t](reading, floor)) for t, floor in floors.items()}
 
 
-def _read(
-    detector: Detector, floors: Mapping[Task, float], windows: list[Window]
-) -> list[tuple[list[float], dict[Task, list[Proposal]]]]:
+def _read(detector: Detector, floors: Mapping[Task, float], windows: list[Window]) -> list[Result]:
     reading = detector.read(Batch(windows, detector.vocabulary))
     proposals = propose(reading, floors)
     if detector.verifier:

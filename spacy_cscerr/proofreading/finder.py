@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from ..detection.engine import bundled_detector, check_settings, find_errors
+from ..detection.window_cache import WindowCache
 from ..errors import CscerrError, ModelError
 from ..explanations.categories import without_categories
 from ..explanations.languages import check_language
@@ -45,6 +46,7 @@ class Finder:
     definitions: list[dict[str, Any]] = field(default_factory=list)  # of the user's own rules
     lang: Language = "en"
     verifier: str | None = None  # None leaves a pipeline's own
+    windows: WindowCache | None = None  # spares the bundled network what it has read before
 
     def __post_init__(self) -> None:
         if self.only not in (None, *COMPONENTS):
@@ -126,7 +128,7 @@ class Finder:
             from ..verifiers.store import load_verifier
 
             detector = detector.with_verifier(load_verifier(self.verifier))
-        found = find_errors(texts, detector, thresholds, profile, self.n_threads)
+        found = find_errors(texts, detector, thresholds, profile, self.n_threads, self.windows)
         muted = self._rules[0].muted
         found = [without_categories(*own, muted) for own in zip(texts, found, strict=True)]
         return apply_terms(texts, found, self.terms, tasks[0]) if self.terms else found
