@@ -31,6 +31,7 @@ MAY_IMPORT = {
     "pipeline": CHECKS | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
     "filtering": BASE | {"documents", "proofreading", "reports"},
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
+    "server": CHECKS | {"about", "documents", "proofreading", "reports"},
     "proofreading": CHECKS | {"documents", "guards", "pipeline", "reports", "tokens", "torch"},
 }
 

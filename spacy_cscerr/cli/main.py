@@ -21,6 +21,7 @@ from .filter import filter
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .score import score
+from .serve import serve
 from .train import train
 
 
@@ -77,6 +78,7 @@ app = typer.Typer(
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Proofreading": (check,),
     "Corpora": (filter,),
+    "In a browser or an editor": (serve,),
     "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
     "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),

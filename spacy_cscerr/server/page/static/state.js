@@ -8,7 +8,7 @@ export const state = {
   documents: [draft],
   /** What the user chose. The profile and the thorough mode default to the server's. */
   choices: { currentId: draft.id, lang: "", hideAnswers: false },
-  server: { suffixes: [] },
+  server: {},
   words: [],
   /** From 0 to 1, by the id of each document that is being checked. */
   progress: new Map(),

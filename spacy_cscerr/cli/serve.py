@@ -1,0 +1,133 @@
+"""`spacy-cscerr serve`: a page, LanguageTool's API and a JSON API."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..types import THOROUGH, Component, Language, ProfileSetting
+
+PORT = 8081  # where LanguageTool's clients look for a local server
+_server = partial(typer.Option, rich_help_panel="Server")
+_checking = partial(typer.Option, rich_help_panel="Checking")
+
+
+def serve(
+    host: Annotated[
+        str, _server(metavar="ADDRESS", help="Beyond loopback, it needs --token or --no-token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, _server(min=0, max=65535, metavar="N", help="0 takes a free one.")] = PORT,
+    browser: Annotated[bool, _server(help="Open the page in a browser.")] = True,
+    token: Annotated[
+        str | None,
+        _server(metavar="SECRET", envvar="CSCERR_TOKEN", help="Required of every client."),
+    ] = None,
+    no_token: Annotated[
+        bool, _server("--no-token", help="Let in anyone who can reach --host.")
+    ] = False,
+    allow_host: Annotated[
+        list[str] | None, _server(metavar="NAME", help="A name that it is reached by; repeatable.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, _server(metavar="URL", help="A site that may call it; repeatable.")
+    ] = None,
+    lang: Annotated[
+        Language | None, _server(help="Of the page and messages; else by browser or text.")
+    ] = None,
+    words: Annotated[
+        Path | None,
+        _checking(metavar="FILE", help="Where the ignore list that users edit is kept."),
+    ] = None,
+    ignore: Annotated[
+        list[Path] | None, _checking(metavar="FILE", help="More terms never to flag; repeatable.")
+    ] = None,
+    replacements: Annotated[
+        list[Path] | None,
+        _checking(metavar="FILE", help="Wrong → right pairs always to flag; repeatable."),
+    ] = None,
+    profile: Annotated[
+        ProfileSetting | None,
+        _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
+    ] = None,
+    thorough: Annotated[
+        bool, _checking("--thorough", help="Find more, slowly, with BERT; downloads 412 MB once.")
+    ] = False,
+    verifier: Annotated[
+        str | None, _checking(metavar="NAME", help="Thorough, with this folder or hub model.")
+    ] = None,
+    only: Annotated[
+        Component | None, _checking(metavar="NAME", help="Only spelling, grammar or rules.")
+    ] = None,
+    disable: Annotated[
+        list[str] | None,
+        _checking(metavar="IDS", help="Switch off rules or groups, such as de-particle."),
+    ] = None,
+    enable: Annotated[
+        list[str] | None, _checking(metavar="IDS", help="Switch on rules or groups, such as style.")
+    ] = None,
+    rules: Annotated[
+        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML; repeatable.")
+    ] = None,
+    threshold: Annotated[
+        float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
+    ] = None,
+    model: Annotated[
+        str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
+    ] = None,
+) -> None:
+    """Serve a proofreading page, LanguageTool's API and a JSON API, until Ctrl-C."""
+    import socket
+    import threading
+    import webbrowser
+    from contextlib import closing
+
+    from ..proofreading.finder import Finder
+    from ..reports.streams import say
+    from ..rules.catalog import read_definitions
+    from ..rules.rule_set import as_names
+    from ..server.access import Access
+    from ..server.app import create_app
+    from ..server.checker import Checker
+    from ..server.listening import address_of, is_loopback, listen, run_until_stopped
+    from ..server.words import WordList
+    from ..text.term_files import read_ignore, read_replacements
+    from ..text.terms import Terms
+
+    if token is not None and no_token:
+        raise InputError("--token (or CSCERR_TOKEN) and --no-token exclude each other")
+    if not (is_loopback(host) or token or no_token):
+        raise InputError(
+            f"others can reach {host}, so give a --token, or --no-token to let anyone in"
+        )
+    own_names = [] if is_loopback(host) else [host, socket.gethostname()]
+    access = Access(
+        token,
+        hosts=tuple(name.lower() for name in [*own_names, *(allow_host or [])]),
+        origins=tuple(origin.lower().rstrip("/") for origin in allow_origin or []),
+    )
+    ignored = [term for path in ignore or [] for term in read_ignore(path)]
+    defaults = Finder(
+        model,
+        only,
+        threshold,
+        Terms(ignored, read_replacements(*replacements or [])),
+        profile=profile,
+        disable=as_names(disable),
+        enable=as_names(enable),
+        definitions=read_definitions(rules),
+        lang=lang or "en",
+        verifier=verifier or (THOROUGH if thorough else None),
+    )
+    with listen(host, port) as listener, closing(Checker(defaults, WordList(words))) as checker:
+        say("Loading the models...")
+        checker.load()
+        app, address = create_app(checker, access, lang), address_of(listener) + access.prefix
+        typer.echo(f"Page:          {address}/")
+        typer.echo(f"LanguageTool:  {address}/v2")
+        typer.echo(f"JSON API:      {address}/docs")
+        say("Press Ctrl-C to stop.")
+        if browser:  # some browsers don't return until they are closed
+            threading.Thread(target=webbrowser.open, args=[f"{address}/"], daemon=True).start()
+        run_until_stopped(app, listener)

@@ -1,0 +1,1 @@
+"""`spacy-cscerr serve`: a page, LanguageTool's HTTP API and a JSON API."""
