@@ -2,6 +2,7 @@
 
 import asyncio
 import mimetypes
+import secrets
 from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -75,6 +76,7 @@ async def _messages(
 
 def routes(checker: Checker, own_lang: Language | None) -> APIRouter:
     router = APIRouter()
+    run = secrets.token_hex(8)  # after a restart, perhaps with other options, the page checks again
 
     @router.get("/")
     async def index() -> Response:
@@ -87,6 +89,7 @@ def routes(checker: Checker, own_lang: Language | None) -> APIRouter:
                 "profile": checker.defaults.profile or "auto",
                 "thorough": bool(checker.defaults.verifier),
                 "lang": own_lang,
+                "run": run,
                 "maxFileBytes": MAX_FILE_BYTES,
             }
         )

@@ -98,7 +98,7 @@ class Upload(Document):
 def _shown(text: str, error: TextError) -> dict[str, Any]:
     first, last = word_span(text, error)
     word, is_rule = text[first:last], error.label in RULE_LABELS
-    can_ignore = word.isalnum() and len(word) <= MAX_WORD_LENGTH
+    can_ignore = word.isalnum() and 1 < len(word) <= MAX_WORD_LENGTH
     is_short = error.end_char - error.start_char < 2 or not is_rule
     around = text[first : error.start_char], text[error.end_char : last]
     fields = "label", "score", "suggestions", "confident", "rule", "message", "severity"

@@ -3,7 +3,7 @@ import { isComposing } from "./editor.js";
 import { mapped, merged } from "./findings.js";
 import { language } from "./language.js";
 import * as server from "./server.js";
-import { contentOf, current, draft, files, save, setting, state, update } from "./state.js";
+import { contentOf, current, draft, files, save, setWords, setting, state, update } from "./state.js";
 import { ChangeSet } from "./vendor/libraries.js";
 
 const PAUSE = 300; // milliseconds after the last key
@@ -11,7 +11,7 @@ const RETRY = 3000;
 const LARGE_EDIT = 2000; // characters; the check under way is then not worth waiting for
 
 const options = () => ({ profile: setting("profile"), thorough: setting("thorough"), lang: language() });
-const signature = () => JSON.stringify([options(), state.words]);
+const signature = () => JSON.stringify([options(), state.server.run, state.wordsHash]);
 export const isChecked = (doc) => doc.checkedWith === signature();
 
 // One check of the draft and one of a file may be under way, so that typing never waits for files.
@@ -28,10 +28,10 @@ function checkIn(delay) {
 
 export function draftEdited(changes) {
   draft.checkedWith = null;
-  if (running.draft) {
-    running.draft.changes = running.draft.changes.compose(changes);
-    if (Math.abs(changes.newLength - changes.length) > LARGE_EDIT) running.draft.stop.abort();
-  }
+  const job = running.draft;
+  const isLarge = Math.abs(changes.newLength - changes.length) > LARGE_EDIT;
+  if (isLarge || job?.changes.newLength !== changes.length) job?.stop.abort();
+  else Object.assign(job, { text: draft.text, changes: job.changes.compose(changes) });
   checkIn(PAUSE);
 }
 
@@ -50,7 +50,8 @@ export async function checkAll() {
 export async function connect() {
   try {
     const [settings, words] = await Promise.all([server.getSettings(), server.words()]);
-    update({ server: settings, words, isOffline: false });
+    Object.assign(state, { server: settings, isOffline: false });
+    setWords(words);
   } catch {
     update({ isOffline: true });
     checkIn(RETRY);
@@ -60,7 +61,7 @@ export async function connect() {
 
 async function run(lane, doc) {
   const changes = ChangeSet.empty(doc.text.length);
-  const job = { doc, changes, signature: signature(), stop: new AbortController() };
+  const job = { doc, text: doc.text, changes, signature: signature(), stop: new AbortController() };
   const showProgress = (share) => update({ progress: state.progress.set(doc.id, share) });
   running[lane] = job;
   showProgress(0);
@@ -71,7 +72,9 @@ async function run(lane, doc) {
     if (body.size > state.server.maxFileBytes) throw new server.Problem("tooLarge");
     const { text, findings, notices } = await server.check(body, query, job.stop.signal, showProgress);
     if (doc !== draft) doc.text = text;
-    doc.findings = merged(doc.findings, mapped(findings, job.changes));
+    else if (doc.text !== job.text) job.stop.abort(); // another tab has changed it
+    job.stop.signal.throwIfAborted();
+    doc.findings = merged(doc.findings, doc === draft ? mapped(findings, job.changes) : findings);
     Object.assign(doc, { notices, problem: null, checkedWith: job.changes.empty && job.signature });
   } catch (error) {
     mustWait = ["offline", "busy"].includes(error.code);

@@ -5,7 +5,7 @@ import * as editor from "./editor.js";
 import { inTextOrder, kindOf, openFindings } from "./findings.js";
 import { t } from "./language.js";
 import * as server from "./server.js";
-import { current, draft, newId, save, state, tell, update } from "./state.js";
+import { current, draft, newId, save, setWords, state, tell, update } from "./state.js";
 
 /** The open findings of the current document that pass the filter. */
 export function listed() {
@@ -88,7 +88,7 @@ export function reopen(finding) {
 
 export async function changeWords(change) {
   try {
-    update({ words: await server.words(change) });
+    setWords(await server.words(change));
   } catch (error) {
     tell(`${t(error.code)} ${error.message}`);
     return false;

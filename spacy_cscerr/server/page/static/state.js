@@ -37,6 +37,12 @@ export function update(changes = {}) {
   for (const listener of listeners) listener();
 }
 
+/** Each document remembers the hash of the list that it was checked with. */
+export function setWords(words) {
+  const mix = (hash, char) => (Math.imul(hash, 65599) + char.codePointAt(0)) | 0;
+  update({ words, wordsHash: [...words.join("\n")].reduce(mix, 0) });
+}
+
 let toastTimer;
 export function tell(text, undo) {
   clearTimeout(toastTimer);

@@ -21,8 +21,9 @@ function change(finding, choice) {
   if (choice === undefined) return html`<span class="change">${old || "‸"}</span>`;
   const [before, after] = finding.around;
   const side = (part) => html`${before}${part}${after}`;
-  if (!old) return html`<span class="change">${side(html`<ins>${visible(choice)}</ins>`)}</span>`;
-  if (!choice) return html`<span class="change">${side(html`<del>${old}</del>`)}</span>`;
+  if (!(before || after) && !(old && choice)) {
+    return html`<span class="change"><del>${old}</del><ins>${visible(choice)}</ins></span>`;
+  }
   return html`<span class="change">
     <span>${side(html`<em>${old}</em>`)}</span>${icon("arrow-right")}<span>${side(html`<ins>${visible(choice)}</ins>`)}</span>
   </span>`;

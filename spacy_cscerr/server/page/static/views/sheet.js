@@ -1,10 +1,10 @@
 // What surrounds the text: its toolbar, what an empty sheet offers, and the footer.
 import { isChecked } from "../checking.js";
 import * as editor from "../editor.js";
-import { close, pickFiles, turn } from "../files.js";
+import { close, open, pickFiles, turn } from "../files.js";
 import { t } from "../language.js";
 import { startNote } from "../review.js";
-import { current, draft, files, state, tell } from "../state.js";
+import { current, draft, files, save, state, tell } from "../state.js";
 import { html, nothing } from "../vendor/libraries.js";
 import { icon, iconButton, spinner } from "./parts.js";
 
@@ -14,8 +14,13 @@ function setDraft(text) {
 }
 
 function clearDraft() {
+  const { text, findings } = draft;
   setDraft("");
-  tell(t("cleared"), () => current() === draft && editor.undoEdit());
+  tell(t("cleared"), () => {
+    open(draft);
+    if (!draft.text) setDraft(text);
+    if (draft.text === text) save(Object.assign(draft, { findings }));
+  });
 }
 
 function pager(doc) {
