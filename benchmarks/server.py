@@ -8,6 +8,7 @@ paragraphs can't flatter its throughput. Needs the `benchmark` extra.
 
 import argparse
 import json
+import os
 import random
 import signal
 import subprocess
@@ -132,6 +133,7 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--seconds", type=float, default=60)
     args = parser.parse_args()
+    os.environ.pop("OMP_NUM_THREADS", None)  # so that the server and nlp.pipe have the same cores
     random.seed(0)
     lines = dict.fromkeys(line.strip() for p in args.paths for line in read_text(p).splitlines())
     passages = [line for line in lines if len(line) in LENGTHS]

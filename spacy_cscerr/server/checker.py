@@ -1,6 +1,7 @@
 """Checks for many clients at once: short texts share batches, and long ones go apart."""
 
 import asyncio
+import math
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -17,11 +18,12 @@ from ..documents.text import StringDocument, find_plain_prose
 from ..proofreading.checking import Problem, check_documents
 from ..proofreading.finder import Finder
 from ..text.term_files import terms_of
-from ..text.windows import Window
+from ..text.windows import MAX_WINDOW, Window
 from ..types import THOROUGH, Component, Language, ProfileSetting
 from .words import WordList
 
 SHORT, MEDIUM = 2_000, 50_000  # characters
+LENGTH_RATIO = 1.5
 N_FINDERS = 8
 WARM_UP = "我己经在图书馆看了很多有意思书,覺的很高興。"  # loads what a first request would wait for
 
@@ -90,7 +92,7 @@ class Checker:
         self.defaults, self.words = defaults, words
         self._windows = WindowCache()
         self._finder = lru_cache(N_FINDERS)(self._new_finder)
-        self._waiting: dict[Options, list[Job]] = {}
+        self._waiting: dict[tuple[Options, int], list[Job]] = {}
         self._lock = Lock()
         self._short = ThreadPoolExecutor(min(4, os.process_cpu_count() or 1))
         self._medium, self._long = ThreadPoolExecutor(8), ThreadPoolExecutor(3)
@@ -114,9 +116,11 @@ class Checker:
         elif job.n_characters > SHORT:
             self._medium.submit(self._run, [job], options)
         else:
+            # A batch is padded to its longest text, so only those of like length share one.
+            size = int(math.log(1 + min(job.n_characters, MAX_WINDOW), LENGTH_RATIO))
             with self._lock:
-                self._waiting.setdefault(options, []).append(job)
-            self._short.submit(self._run_waiting, options)
+                self._waiting.setdefault((options, size), []).append(job)
+            self._short.submit(self._run_waiting, options, size)
         try:
             return await asyncio.wrap_future(job.future)
         finally:
@@ -151,9 +155,9 @@ class Checker:
             finder.nlp  # noqa: B018  (loaded now, so that copies share it)
         return finder
 
-    def _run_waiting(self, options: Options) -> None:
+    def _run_waiting(self, options: Options, size: int) -> None:
         with self._lock:
-            jobs = self._waiting.pop(options, [])
+            jobs = self._waiting.pop((options, size), [])
         self._run(jobs, options)
 
     def _run(self, jobs: list[Job], options: Options) -> None:

@@ -1,6 +1,8 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -86,7 +88,8 @@ def test_a_long_document_does_not_hold_up_a_short_one(client, hold):
         assert long.result()[0]
 
 
-def test_work_stops_when_its_client_leaves(client, hold, monkeypatch, wait_until):
+@pytest.mark.parametrize("path", ["/api/check", "/page/check"])
+def test_work_stops_when_its_client_leaves(client, path, hold, monkeypatch, wait_until):
     jobs, run = [], checker.Checker._run
 
     def spy(self, own, options):
@@ -97,12 +100,14 @@ def test_work_stops_when_its_client_leaves(client, hold, monkeypatch, wait_until
     monkeypatch.setattr(checker.Checker, "_run", spy)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     text = "\n\n".join(f"甲{i}{OTHER * 5}" for i in range(1000))
-    with pytest.raises(Exception, match="timed out"):
-        client.post("/api/check", json={"texts": [text]}, timeout=0.5)
+    body = json.dumps({"texts": [text]}) if path == "/api/check" else text
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
+        connection.request("POST", path, body.encode(), {"Content-Type": "application/json"})
+        assert hold.reached.wait(60)
     wait_until(lambda: jobs and jobs[0].is_abandoned)
     hold.released.set()
     wait_until(lambda: not jobs)
-    assert hold.n_batches <= 1
+    assert hold.n_batches == 1
 
 
 def test_a_full_queue_is_refused_at_once(client, hold, monkeypatch):

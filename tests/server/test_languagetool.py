@@ -158,7 +158,7 @@ Sub Main
   Close #1
 End Sub
 </script:module>"""
-SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+SETTINGS = """
 <item oor:path="/org.openoffice.Office.Linguistic/GrammarChecking/LanguageTool">
 <prop oor:name="BaseURL" oor:op="fuse"><value>{url}/v2</value></prop>
 <prop oor:name="IsEnabled" oor:op="fuse"><value>true</value></prop>
@@ -168,10 +168,12 @@ SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 def test_libreoffice(url, tmp_path, write):
     office = ["soffice", "--headless", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"]
-    subprocess.run([*office, "--terminate_after_init"], check=True, timeout=120)
+    office.append("macro:///Standard.Module1.Main")
+    subprocess.run(office, check=True, timeout=120)  # makes the profile, with an empty macro
     output = tmp_path / "found.txt"
-    write("profile/user/registrymodifications.xcu", SETTINGS.format(url=url))
+    registry = tmp_path / "profile/user/registrymodifications.xcu"
+    registry.write_text(registry.read_text().replace("</oor:items>", SETTINGS.format(url=url)))
     write("profile/user/basic/Standard/Module1.xba", MACRO.format(text=TEXT, output=output))
-    subprocess.run([*office, "macro:///Standard.Module1.Main"], check=True, timeout=120)
+    subprocess.run(office, check=True, timeout=120)
     rows = [list(map(int, line.split())) for line in output.read_text().splitlines()]
     assert len(rows) == 2 and rows[0] == [4, 2, ord("已")]
