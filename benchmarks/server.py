@@ -71,12 +71,12 @@ def time_edit(connection: HTTPConnection, text: str) -> float:
 
 
 def time_edits(address: str, paragraphs: list[str]) -> tuple[float, list[float]]:
-    """The first check, and each edit. An edit takes one character out of another paragraph."""
+    """The first check in seconds, and each edit in milliseconds. Each is of another paragraph."""
     with closing(HTTPConnection(address)) as connection:
         first, edits = time_edit(connection, "\n".join(paragraphs)), []
         for i in random.sample(range(len(paragraphs)), N_EDITS):
             paragraphs[i] = paragraphs[i][:10] + paragraphs[i][11:]
-            edits.append(time_edit(connection, "\n".join(paragraphs)))
+            edits.append(1000 * time_edit(connection, "\n".join(paragraphs)))
     return first, edits
 
 
@@ -164,7 +164,7 @@ def main() -> None:
         "Latency: median, 95th and 99th percentile": "{:.0f}, {:.0f}, {:.0f} ms".format(*latencies),
         "Peak memory in each quarter": "{:.0f}, {:.0f}, {:.0f}, {:.0f} MB".format(*quarters),
         "First check of the long document": f"{first:.1f} s",
-        "An edit of it: median, slowest": f"{1000 * np.median(edits):.0f}, {1000 * max(edits):.0f} ms",
+        "An edit of it: median, slowest": f"{np.median(edits):.0f}, {max(edits):.0f} ms",
     }
     for label, value in rows.items():
         print(f"| {label} | {value} |")

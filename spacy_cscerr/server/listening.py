@@ -1,7 +1,6 @@
 """The socket, and uvicorn on it."""
 
 import logging
-import os
 import signal
 import socket
 from contextlib import suppress
@@ -26,7 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        reason = str(error.strerror).partition(" (while")[0]
         raise InputError(
             f"can't listen on {host}, port {port}: {reason}; choose another --port or --host"
         ) from error

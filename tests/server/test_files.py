@@ -111,6 +111,32 @@ def test_reports_are_as_reviewed(client):
     assert "已" not in download(client, "report", file, hide_answers=True)[1].decode()
 
 
+@pytest.mark.parametrize("name", ["a.docx", "a.md", "a.html"])
+@pytest.mark.parametrize("span", [(0, 0), (0, 2), (4, 24), (None, None)], ids=str)
+def test_a_note_anywhere_is_in_both_reports(client, name, span):
+    data = word_file() if name == "a.docx" else f"<p>{TYPO}</p>\n\n{OTHER}\n".encode()
+    end = len(upload(client, name, data)["result"]["text"].encode("utf-16-le")) // 2
+    start, end = (end, end) if span[0] is None else span
+    file = name, data, [NOTE | {"from": start, "to": end, "message": "再想想"}]
+    [comment] = docx.Document(io.BytesIO(download(client, "word", file)[1])).comments
+    assert "再想想" in comment.text and "再想想" in download(client, "report", file)[1].decode()
+
+
+def test_an_opendocument_file_is_corrected_as_a_word_file(client):
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    with ZipFile(output := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr(
+            "content.xml",
+            f'<o:document-content xmlns:o="{space}:office:1.0" xmlns:t="{space}:text:1.0">'
+            f"<o:body><o:text><t:p>{TYPO}</t:p></o:text></o:body></o:document-content>",
+        )
+    file = with_first_accepted(client, "a.odt", output.getvalue())
+    name, data = download(client, "corrected", file)
+    [paragraph] = docx.Document(io.BytesIO(data)).paragraphs
+    assert (name, paragraph.text) == ("a.corrected.docx", TYPO.replace("己", "已"))
+
+
 def test_a_class(client, monkeypatch, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))

@@ -132,8 +132,12 @@ def test_language_tool_python(serve, token):
 
 @pytest.mark.skipif(not (VENDOR / "node_modules").exists(), reason="needs npm ci in scripts/vendor")
 def test_annotatedtext_remark(client):
-    source = f"# 我们😀\n\n- 我们**己经**在[图书馆](./己经)认真地看书。\n\n```\n{TEXT}\n```\n\n{TEXT}`己经`\n"
-    script = 'import {build} from "annotatedtext-remark"; console.log(JSON.stringify(build(process.argv[1])))'
+    source = "# 我们😀\n\n- 我们**己经**在[图书馆](./己经)认真地看书。\n\n"
+    source += f"```\n{TEXT}\n```\n\n{TEXT}`己经`\n"
+    script = """
+        import { build } from "annotatedtext-remark";
+        console.log(JSON.stringify(build(process.argv[1])));
+    """
     data = subprocess.check_output(
         ["node", "--input-type=module", "-e", script, source], cwd=VENDOR
     )

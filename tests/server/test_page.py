@@ -328,7 +328,8 @@ def test_a_page_of_another_origin_changes_nothing(serve, browser, client, url):
         page.goto(f"{other}/health")
         with page.expect_response(re.compile("words/add")) as sent:
             page.evaluate(
-                '(url) => fetch(url, {method: "POST", mode: "no-cors", body: "word=ab"}).catch(String)',
+                """(url) => fetch(url, {method: "POST", mode: "no-cors", body: "word=ab"})
+                    .catch(String)""",
                 f"{url}/v2/words/add",
             )
         assert sent.value.status == 403

@@ -3,14 +3,28 @@ import { isComposing } from "./editor.js";
 import { mapped, merged } from "./findings.js";
 import { language } from "./language.js";
 import * as server from "./server.js";
-import { contentOf, current, draft, files, save, setWords, setting, state, update } from "./state.js";
+import {
+  contentOf,
+  current,
+  draft,
+  files,
+  save,
+  setWords,
+  setting,
+  state,
+  update,
+} from "./state.js";
 import { ChangeSet } from "./vendor/libraries.js";
 
 const PAUSE = 300; // milliseconds after the last key
 const RETRY = 3000;
 const LARGE_EDIT = 2000; // characters; the check under way is then not worth waiting for
 
-const options = () => ({ profile: setting("profile"), thorough: setting("thorough"), lang: language() });
+const options = () => ({
+  profile: setting("profile"),
+  thorough: setting("thorough"),
+  lang: language(),
+});
 const signature = () => JSON.stringify([options(), state.server.run, state.wordsHash]);
 export const isChecked = (doc) => doc.checkedWith === signature();
 
@@ -39,7 +53,8 @@ export function draftEdited(changes) {
 export async function checkAll() {
   if ((state.isOffline || !state.server.profile) && !(await connect())) return;
   for (const job of Object.values(running)) {
-    if (job && (job.signature !== signature() || !state.documents.includes(job.doc))) job.stop.abort();
+    if (job && (job.signature !== signature() || !state.documents.includes(job.doc)))
+      job.stop.abort();
   }
   if (!running.draft && !isChecked(draft) && !isComposing() && !timer) run("draft", draft);
   const next = [current(), ...files()].find((doc) => doc !== draft && !isChecked(doc));
@@ -70,7 +85,12 @@ async function run(lane, doc) {
     const query = doc === draft ? options() : { ...options(), name: doc.name };
     const body = doc === draft ? doc.text : await contentOf(doc);
     if (body.size > state.server.maxFileBytes) throw new server.Problem("tooLarge");
-    const { text, findings, notices } = await server.check(body, query, job.stop.signal, showProgress);
+    const { text, findings, notices } = await server.check(
+      body,
+      query,
+      job.stop.signal,
+      showProgress,
+    );
     if (doc !== draft) doc.text = text;
     else if (doc.text !== job.text) job.stop.abort(); // another tab has changed it
     job.stop.signal.throwIfAborted();
@@ -80,7 +100,10 @@ async function run(lane, doc) {
     mustWait = ["offline", "busy"].includes(error.code);
     if (mustWait) state.isOffline = error.code === "offline";
     else if (error.name !== "AbortError") {
-      doc.problem = { code: error instanceof server.Problem ? error.code : "failed", detail: error.message };
+      doc.problem = {
+        code: error instanceof server.Problem ? error.code : "failed",
+        detail: error.message,
+      };
       doc.checkedWith = job.changes.empty && job.signature;
     }
   }

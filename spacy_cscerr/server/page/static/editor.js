@@ -39,7 +39,8 @@ class Inset extends WidgetType {
 
 function decorate(finding, isActive) {
   const { from, to } = finding;
-  const inset = (...parts) => Decoration.widget({ widget: new Inset(...parts), side: -1 }).range(to);
+  const inset = (...parts) =>
+    Decoration.widget({ widget: new Inset(...parts), side: -1 }).range(to);
   const mark = (name) => Decoration.mark({ class: name }).range(from, to);
   if (finding.status === "accepted") {
     return [
@@ -76,7 +77,10 @@ export function listen(given) {
 function stateOf(doc) {
   return EditorState.create({
     // A file's line ends keep their length, since findings count from its own text.
-    doc: doc === draft ? doc.text : doc.text.replaceAll("\r\n", "\u200b\n").replace(/[\r\u2028]/g, "\n"),
+    doc:
+      doc === draft
+        ? doc.text
+        : doc.text.replaceAll("\r\n", "\u200b\n").replace(/[\r\u2028]/g, "\n"),
     extensions: [
       marks,
       wording.of(worded(doc)),
@@ -106,7 +110,8 @@ export const undoEdit = () => undo(view);
 
 export function show(doc, findings, activeId) {
   if (doc !== shown || doc.text !== shownText) {
-    if (shown) left.set(shown.id, { text: shownText, state: view.state, top: view.scrollSnapshot() });
+    if (shown)
+      left.set(shown.id, { text: shownText, state: view.state, top: view.scrollSnapshot() });
     const earlier = left.get(doc.id)?.text === doc.text ? left.get(doc.id) : null;
     view.setState(earlier?.state ?? stateOf(doc));
     view.dispatch({ effects: earlier?.top ?? EditorView.scrollIntoView(0, { yMargin: 100 }) });

@@ -3,7 +3,19 @@ import { checkAll } from "./checking.js";
 import { language, t } from "./language.js";
 import { reviewed } from "./review.js";
 import * as server from "./server.js";
-import { add, choose, contentOf, current, draft, files, newId, remove, state, tell, update } from "./state.js";
+import {
+  add,
+  choose,
+  contentOf,
+  current,
+  draft,
+  files,
+  newId,
+  remove,
+  state,
+  tell,
+  update,
+} from "./state.js";
 
 const HIDDEN = /^(\.|~\$|Thumbs\.db$|desktop\.ini$)/i; // what systems and Word leave in folders
 
@@ -85,7 +97,8 @@ export async function download(kind, docs) {
   update({ download: kind });
   try {
     const form = new FormData();
-    for (const doc of docs) form.append("files", doc === draft ? new Blob([doc.text]) : await contentOf(doc));
+    for (const doc of docs)
+      form.append("files", doc === draft ? new Blob([doc.text]) : await contentOf(doc));
     const reviews = docs.map((doc) => ({
       name: doc.name ?? `${t("draft")}.txt`,
       isTyped: doc === draft,

@@ -6,7 +6,16 @@ import { mapped } from "./findings.js";
 import { onKey } from "./keyboard.js";
 import { t } from "./language.js";
 import { activateAt, listed } from "./review.js";
-import { current, draft, followOtherTabs, onChange, restore, save, state, update } from "./state.js";
+import {
+  current,
+  draft,
+  followOtherTabs,
+  onChange,
+  restore,
+  save,
+  state,
+  update,
+} from "./state.js";
 import { render } from "./vendor/libraries.js";
 import { documentList } from "./views/documents.js";
 import { header } from "./views/header.js";
@@ -46,7 +55,8 @@ editor.listen({
 function onDrag(event) {
   if (!event.dataTransfer.types.includes("Files")) return;
   event.preventDefault();
-  const isDragging = event.type === "dragover" || Boolean(event.type === "dragleave" && event.relatedTarget);
+  const isDragging =
+    event.type === "dragover" || Boolean(event.type === "dragleave" && event.relatedTarget);
   if (isDragging !== state.isDragging) update({ isDragging });
   if (event.type === "drop") addDropped(event.dataTransfer);
 }

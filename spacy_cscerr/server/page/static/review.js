@@ -73,7 +73,8 @@ function apply(findings, choiceOf) {
 }
 
 export const accept = (finding, choice) => movingOn(finding, () => apply([finding], () => choice));
-export const skip = (finding) => movingOn(finding, () => decide([finding], () => ({ status: "skipped" })));
+export const skip = (finding) =>
+  movingOn(finding, () => decide([finding], () => ({ status: "skipped" })));
 
 export function acceptSure() {
   const findings = sureOnes();

@@ -22,7 +22,8 @@ export const state = {
   isDragging: false,
 };
 
-export const current = () => state.documents.find(({ id }) => id === state.choices.currentId) ?? draft;
+export const current = () =>
+  state.documents.find(({ id }) => id === state.choices.currentId) ?? draft;
 export const files = () => state.documents.filter((doc) => doc !== draft);
 export const setting = (name) => state.choices[name] ?? state.server[name];
 

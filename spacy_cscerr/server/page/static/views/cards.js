@@ -50,11 +50,13 @@ function actions(finding) {
       ${finding.suggestions.map((choice, index) => suggestion(finding, choice, index))}
       <button class="plain skip" @click=${() => review.skip(finding)}>${t("skip")}</button>
     </div>
-    ${finding.word
-      ? html`<button class="link ignore" @click=${() => review.alwaysIgnore(finding)}>
+    ${
+      finding.word
+        ? html`<button class="link ignore" @click=${() => review.alwaysIgnore(finding)}>
           ${icon("book-plus")}${t("alwaysIgnore", finding.word)}
         </button>`
-      : nothing}`;
+        : nothing
+    }`;
 }
 
 export function card(finding) {
@@ -78,6 +80,8 @@ export const settledRow = (finding) => html`<li class=${finding.status}>
 </li>`;
 
 export function focusCard() {
-  const target = document.querySelector(".card.active .details button") ?? document.querySelector("#findings h2");
+  const target =
+    document.querySelector(".card.active .details button") ??
+    document.querySelector("#findings h2");
   target.focus({ preventScroll: true });
 }

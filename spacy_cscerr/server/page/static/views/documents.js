@@ -8,7 +8,8 @@ import { html, nothing, repeat } from "../vendor/libraries.js";
 import { icon, iconButton, spinner } from "./parts.js";
 
 function badge(doc) {
-  if (doc.problem) return html`<span class="bad" role="img" aria-label=${t("notChecked")}>${icon("circle-alert")}</span>`;
+  if (doc.problem)
+    return html`<span class="bad" role="img" aria-label=${t("notChecked")}>${icon("circle-alert")}</span>`;
   if (doc !== draft && state.progress.has(doc.id)) return spinner;
   if (!doc.text) return nothing;
   const n = countOpen(doc);

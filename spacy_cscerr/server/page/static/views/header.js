@@ -26,13 +26,15 @@ function downloads() {
     ${item("file-check", "corrected", corrected, "corrected", [doc], Boolean(doc.text))}
     ${item("file-text", "wordCopy", t("wordCopyHint"), "word", [doc], isReady)}
     ${item("printer", "report", t("reportHint"), "report", [doc], isReady)}
-    ${readable.length > 1
-      ? html`<h2>${t("allFiles", readable.length)}</h2>
+    ${
+      readable.length > 1
+        ? html`<h2>${t("allFiles", readable.length)}</h2>
           ${item("users", "summary", t("summaryHint"), "report", readable, areReady)}
           ${item("table", "table", t("tableHint"), "table", readable, areReady)}
           ${item("files", "allWordCopies", t("zipHint"), "word", readable, areReady)}
           ${item("files", "allCorrected", t("zipHint"), "corrected", readable, areReady)}`
-      : nothing}
+        : nothing
+    }
     <label class="switch">
       <span><b>${t("hideAnswers")}</b><small>${t("hideAnswersHint")}</small></span>
       <input type="checkbox" role="switch" .checked=${state.choices.hideAnswers}
@@ -54,8 +56,8 @@ export function header() {
       ${profile && profile !== "auto" ? html`<span class="tag wide">${t(`profile.${profile}`)}</span>` : nothing}
       ${setting("thorough") ? html`<span class="tag wide">${t("thorough")}</span>` : nothing}
     </button>
-    <button class="primary" id="open-downloads" popovertarget="downloads">
-      ${state.download ? spinner : icon("download")}${t("download")}
+    <button class="primary" id="open-downloads" popovertarget="downloads" aria-label=${t("download")}>
+      ${state.download ? spinner : icon("download")}<span class="wide">${t("download")}</span>
     </button>
     ${downloads()}
   `;

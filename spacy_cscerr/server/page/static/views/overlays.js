@@ -20,9 +20,11 @@ function onNoteKey(event) {
   event.target.form.requestSubmit();
 }
 
-const noteDialog = () => html`<dialog id="note" aria-label=${t("addNote")} @close=${() => update({ note: null })}>
-  ${state.note &&
-  html`<form method="dialog" @submit=${submitNote}>
+const noteDialog =
+  () => html`<dialog id="note" aria-label=${t("addNote")} @close=${() => update({ note: null })}>
+  ${
+    state.note &&
+    html`<form method="dialog" @submit=${submitNote}>
     <h2>${t("kind.note")}</h2>
     ${quote(state.note) ? html`<blockquote>${quote(state.note)}</blockquote>` : html`<small>${t("noteHint")}</small>`}
     <textarea name="message" rows="3" required autofocus aria-label=${t("kind.note")}
@@ -31,7 +33,8 @@ const noteDialog = () => html`<dialog id="note" aria-label=${t("addNote")} @clos
       <button type="button" class="plain" @click=${() => noteElement().close()}>${t("cancel")}</button>
       <button class="primary">${t("saveNote")}</button>
     </div>
-  </form>`}
+  </form>`
+  }
 </dialog>`;
 
 function toast({ text, undo }) {

@@ -15,7 +15,10 @@ function filters(open) {
   const byKind = Map.groupBy(open, kindOf);
   if (byKind.size < 2) return nothing;
   const chosen = byKind.has(state.filter) ? state.filter : "all";
-  const chip = (kind, n) => html`<button class="chip" data-kind=${kind} aria-pressed=${kind === chosen}
+  const chip = (
+    kind,
+    n,
+  ) => html`<button class="chip" data-kind=${kind} aria-pressed=${kind === chosen}
     @click=${() => update({ filter: kind })}>${t(`kind.${kind}`)} <span>${n}</span></button>`;
   return html`<div class="chips" role="group" aria-label=${t("filter")}>
     ${chip("all", open.length)}
@@ -26,7 +29,8 @@ function filters(open) {
 function cards(findings) {
   const start = PAGE * Math.floor(Math.max(0, findings.indexOf(review.active())) / PAGE);
   const more = (index, label) =>
-    findings[index] && html`<button class="more" @click=${() => review.activate(findings[index])}>${t(label)}</button>`;
+    findings[index] &&
+    html`<button class="more" @click=${() => review.activate(findings[index])}>${t(label)}</button>`;
   return html`${more(start - 1, "earlier")}
     <ol class="cards">${repeat(findings.slice(start, start + PAGE), ({ id }) => id, card)}</ol>
     ${more(start + PAGE, "later")}`;
@@ -36,7 +40,8 @@ function blank(doc) {
   if (doc.problem) return nothing;
   if (!doc.text || !isChecked(doc)) {
     const legend = ["sure", "likely", "hint"].map(
-      (tone) => html`<dt><span class="mark ${tone}">${t(`tone.${tone}`)}</span></dt><dd>${t(`legend.${tone}`)}</dd>`,
+      (tone) =>
+        html`<dt><span class="mark ${tone}">${t(`tone.${tone}`)}</span></dt><dd>${t(`legend.${tone}`)}</dd>`,
     );
     return html`<div class="blank"><p>${t("waiting")}</p><dl class="legend">${legend}</dl></div>`;
   }
@@ -56,19 +61,23 @@ function panel() {
   return html`
     <div class="top">
       <h2 tabindex="-1" aria-live="polite">${t("suggestions")} ${nOpen ? html`<span class="count">${nOpen}</span>` : nothing}</h2>
-      ${nSure
-        ? html`<button class="soft" id="accept-sure" @click=${review.acceptSure}>${icon("check-check")}${t("acceptSure", nSure)}</button>`
-        : nothing}
+      ${
+        nSure
+          ? html`<button class="soft" id="accept-sure" @click=${review.acceptSure}>${icon("check-check")}${t("acceptSure", nSure)}</button>`
+          : nothing
+      }
     </div>
     ${filters(openFindings(doc))}
     <div class="scroller">
       ${cards(findings)} ${nOpen ? nothing : blank(doc)}
-      ${settled.length
-        ? html`<details class="settled">
+      ${
+        settled.length
+          ? html`<details class="settled">
             <summary>${t("settled", settled.length)}</summary>
             <ul>${settled.map(settledRow)}</ul>
           </details>`
-        : nothing}
+          : nothing
+      }
     </div>
   `;
 }
@@ -81,6 +90,7 @@ export function drawPanel(element) {
   render(panel(), element);
   const hasMoved = shownId !== state.activeId;
   if (hasMoved) element.querySelector(".card.active")?.scrollIntoView({ block: "nearest" });
-  if (hadFocus && (!element.contains(document.activeElement) || (hasMoved && state.activeId))) focusCard();
+  if (hadFocus && (!element.contains(document.activeElement) || (hasMoved && state.activeId)))
+    focusCard();
   shownId = state.activeId;
 }

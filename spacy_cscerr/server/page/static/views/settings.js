@@ -39,7 +39,8 @@ const profile = (name) => html`<label class="option">
 const word = (text) =>
   html`<li>${text}${iconButton("x", t("removeWord", text), () => changeWords({ remove: [text] }))}</li>`;
 
-export const settingsDialog = () => html`<dialog id="settings" closedby="any" aria-label=${t("settings")}>
+export const settingsDialog =
+  () => html`<dialog id="settings" closedby="any" aria-label=${t("settings")}>
   <div class="bar"><h2>${t("settings")}</h2>${iconButton("x", t("close"), () => dialog().close())}</div>
   <fieldset><legend>${t("whose")}</legend><div class="options">${PROFILES.map(profile)}</div></fieldset>
   <label class="switch">
@@ -59,7 +60,8 @@ export const settingsDialog = () => html`<dialog id="settings" closedby="any" ar
     <b>${t("language")}</b>
     <select @change=${({ target }) => set({ lang: target.value })}>
       ${Object.entries(STRINGS).map(
-        ([code, { name }]) => html`<option value=${code} .selected=${code === language()}>${name}</option>`,
+        ([code, { name }]) =>
+          html`<option value=${code} .selected=${code === language()}>${name}</option>`,
       )}
     </select>
   </label>

@@ -45,9 +45,11 @@ export function toolbar() {
       <button class="plain" aria-label=${t("addNote")} ?disabled=${!doc.text} @click=${startNote}>
         ${icon("message-square-plus")}<span class="wide">${t("addNote")}</span>
       </button>
-      ${doc === draft
-        ? iconButton("trash-2", t("clear"), clearDraft, !doc.text)
-        : iconButton("trash-2", t("removeFile"), () => close([doc]))}
+      ${
+        doc === draft
+          ? iconButton("trash-2", t("clear"), clearDraft, !doc.text)
+          : iconButton("trash-2", t("removeFile"), () => close([doc]))
+      }
       ${share ? html`<progress value=${share} aria-label=${t("checking")}></progress>` : nothing}
     </div>
     ${state.isOffline ? banner(t("offline")) : nothing}
