@@ -247,6 +247,17 @@ def test_a_class_from_dropping_to_downloading(page):
     expect(page.locator(".files li")).to_have_count(4)
 
 
+def test_a_dropped_folder(page, write):
+    write("class/~$lock.docx", "")
+    write("class/late/2.txt", OTHER)
+    data = {"items": [], "files": [str(write("class/1.txt", TYPO).parent)], "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in "dragEnter", "dragOver", "drop":
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": data})
+    expect(page.locator(".files .name")).to_have_text(["1.txt", "2.txt"])
+    expect(page.locator(MARKS)).to_have_text(["己"])
+
+
 def test_a_long_job_shows_progress_and_typing_goes_on(page, hold, lines):
     drop(page, [("long.txt", "\n\n".join([*lines, "甲" + "".join(lines[:5])]))])
     expect(page.locator(".batch")).to_contain_text("0 of 1 checked")

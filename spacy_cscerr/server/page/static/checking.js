@@ -18,6 +18,7 @@ import { ChangeSet } from "./vendor/libraries.js";
 
 const PAUSE = 300; // milliseconds after the last key
 const RETRY = 3000;
+const SMALL_EDIT = 20; // characters, as from a key or an input method
 const LARGE_EDIT = 2000; // characters; the check under way is then not worth waiting for
 
 const options = () => ({
@@ -27,6 +28,11 @@ const options = () => ({
 });
 const signature = () => JSON.stringify([options(), state.server.run, state.wordsHash]);
 export const isChecked = (doc) => doc.checkedWith === signature();
+
+let wasJustChecked = false;
+/** Checked, but for the last few keys. The panel would otherwise flicker at each. */
+export const isNearlyChecked = (doc) =>
+  isChecked(doc) || (doc === draft && wasJustChecked && !state.isOffline);
 
 // One check of the draft and one of a file may be under way, so that typing never waits for files.
 const running = { draft: null, file: null };
@@ -41,10 +47,11 @@ function checkIn(delay) {
 }
 
 export function draftEdited(changes) {
+  const growth = Math.abs(changes.newLength - changes.length);
+  wasJustChecked = isNearlyChecked(draft) && changes.length > 0 && growth <= SMALL_EDIT;
   draft.checkedWith = null;
   const job = running.draft;
-  const isLarge = Math.abs(changes.newLength - changes.length) > LARGE_EDIT;
-  if (isLarge || job?.changes.newLength !== changes.length) job?.stop.abort();
+  if (growth > LARGE_EDIT || job?.changes.newLength !== changes.length) job?.stop.abort();
   else Object.assign(job, { text: draft.text, changes: job.changes.compose(changes) });
   checkIn(PAUSE);
 }

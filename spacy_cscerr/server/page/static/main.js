@@ -65,6 +65,8 @@ async function refresh() {
   if (await connect()) checkAll();
 }
 
+// In the page itself, or each new icon would ask the server, which may have stopped.
+document.getElementById("icons").innerHTML = await (await fetch("static/vendor/icons.svg")).text();
 await restore();
 onChange(draw);
 followOtherTabs();

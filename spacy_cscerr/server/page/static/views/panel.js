@@ -1,5 +1,5 @@
 // The side panel: the filter, and the cards of the current document.
-import { isChecked } from "../checking.js";
+import { isNearlyChecked } from "../checking.js";
 import { turn } from "../files.js";
 import { KINDS, countOpen, kindOf, openFindings } from "../findings.js";
 import { t } from "../language.js";
@@ -38,12 +38,13 @@ function cards(findings) {
 
 function blank(doc) {
   if (doc.problem) return nothing;
-  if (!doc.text || !isChecked(doc)) {
+  if (!doc.text || !isNearlyChecked(doc)) {
     const legend = ["sure", "likely", "hint"].map(
       (tone) =>
         html`<dt><span class="mark ${tone}">${t(`tone.${tone}`)}</span></dt><dd>${t(`legend.${tone}`)}</dd>`,
     );
-    return html`<div class="blank"><p>${t("waiting")}</p><dl class="legend">${legend}</dl></div>`;
+    const isBusy = (doc.text || doc !== draft) && !state.isOffline;
+    return html`<div class="blank"><p>${t(isBusy ? "checking" : "waiting")}</p><dl class="legend">${legend}</dl></div>`;
   }
   const hasNext = doc !== draft && doc !== files().at(-1);
   return html`<div class="blank">

@@ -2,7 +2,7 @@
 import { html } from "../vendor/libraries.js";
 
 export const icon = (name) =>
-  html`<svg class="icon" aria-hidden="true"><use href="static/vendor/icons.svg#${name}"></use></svg>`;
+  html`<svg class="icon" aria-hidden="true"><use href="#icon-${name}"></use></svg>`;
 
 export const iconButton = (name, label, action, isDisabled = false) =>
   html`<button type="button" class="plain square" title=${label} aria-label=${label}
