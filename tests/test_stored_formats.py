@@ -11,6 +11,7 @@ from spacy_cscerr import TextError
 
 FORMAT_1 = Path(__file__).parent / "stored/format1"
 FORMAT_3 = FORMAT_1.with_name("format3")
+FORMAT_4 = FORMAT_1.with_name("format4")  # adds the rule checker and messages; no new weights
 TEXT = "晚上交洁的月光照在湖面上。他们都很喜这部电影。"
 
 
@@ -69,3 +70,20 @@ def test_an_earlier_pipeline_gives_the_same_once_saved_again(name, tmp_path):
     nlp = spacy.load(FORMAT_1.with_name(name) / "pipeline")
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path)(TEXT)._.findings == nlp(TEXT)._.findings != []
+
+
+def test_annotated_docs_of_format_4():
+    [doc] = DocBin().from_disk(FORMAT_4 / "docs.spacy").get_docs(spacy.blank("zh").vocab)
+    typo, mark, own = doc._.findings
+    assert typo == TextError(2, 3, "spelling", 0.9994, ["已"], True) and "形近" in typo.message
+    assert (mark.rule, mark.message) == ("half-width-mark", "中文里应使用全角标点“，”")
+    assert (own.rule, own.message, own.severity) == ("no-login", "We write 登录", "warning")
+
+
+@pytest.mark.filterwarnings("ignore:.*W095")
+def test_a_rule_checker_of_format_4():
+    errors = spacy.load(FORMAT_4 / "pipeline")("雨停了,请登入。。")._.rule_errors
+    assert [(e.rule, e.suggestions) for e in errors] == [
+        ("half-width-mark", ["，"]),
+        ("no-login", ["登录"]),
+    ]

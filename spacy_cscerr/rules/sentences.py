@@ -52,6 +52,8 @@ def measure_word(match: re.Match[str], page: Page, rule: Rule) -> Iterator[Hit]:
     number = _NUMBER.search(page.before(start, 5))
     if not number or number[0] == "二" or (not modifier and in_dictionary(written + noun)):
         return  # 二本, 那本事
+    if number[0].isdecimal() and written in "位座匹头":
+        return  # a specification: bits, seats, horsepower or lamps
     if number[0] in "这那哪" and (written == "个" or (written in "把只本头" and modifier)):
         return
     first, end = start - len(number[0]), match.end() + len(modifier) + len(noun)
