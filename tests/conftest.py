@@ -20,6 +20,8 @@ from spacy_cscerr.runtime.folders import write_folder
 
 # Tests put other models in the bundled one's place, which the cache can't know.
 os.environ["CSCERR_NO_CACHE"] = "1"
+# The command speaks the locale's language, and LC_ALL comes before all else.
+os.environ["LC_ALL"] = "C.UTF-8"
 
 PROJECT = Path(__file__).parents[1] / "project.yml"
 WHO = ["我们", "老师", "医生", "我的朋友", "这些学生", "他的父母", "经理", "那个孩子"]

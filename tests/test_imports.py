@@ -7,13 +7,14 @@ import pytest
 import spacy_cscerr
 
 PACKAGE = Path(spacy_cscerr.__file__).parent
-BASE = {"errors", "types", "text"}
+BASE = {"errors", "messages", "types", "text"}
 HEAVY = {"spacy", "thinc", "torch"}
 ENGINE = BASE | {"detection", "runtime"}
 CHECKS = ENGINE | {"verifiers", "explanations", "rules"}
 MAY_IMPORT = {
     "nn": {"types", "torch"},
     "text": BASE,
+    "messages": BASE,
     "metrics": BASE,
     "noise": BASE,
     "documents": BASE,

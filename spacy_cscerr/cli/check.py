@@ -1,9 +1,5 @@
 """`spacy-cscerr check`: proofread files."""
 
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,9 +8,13 @@ import typer
 
 from ..documents.file_types import FileType
 from ..errors import InputError
-from ..types import TASKS, THOROUGH, Component, FailOn, Language, ProfileSetting, Task
+from ..messages.locales import locale_language
+from ..types import TASKS, THOROUGH, FailOn, Language, Task
+from . import options as shared
 from .arguments import expand_wildcards
+from .language import choose_language
 from .outputs import refuse_inputs
+from .signals import unwinding_on_sigterm
 
 Format = Literal["text", "json", "html", "docx", "csv", "sarif", "github", "sighan", "cged"]
 SUBMISSION_TASKS: dict[str, Task] = {"sighan": "spelling", "cged": "grammar"}
@@ -27,6 +27,7 @@ OUTPUT_FORMATS: dict[str, Format] = {
     ".csv": "csv",
     ".sarif": "sarif",
 }
+FOR_PROGRAMS = "sarif", *SUBMISSION_TASKS  # the same in every locale
 CONFLICTS = {
     "--review": ("--fix", "--diff", "--format", "--output"),
     "--update-baseline": ("--fix", "--diff", "--review", "--format", "--output", "--changed-since"),
@@ -35,7 +36,6 @@ CONFLICTS = {
 }
 NEED_FILES = "--review", "--baseline", "--update-baseline", "--changed-since"
 _input = partial(typer.Option, rich_help_panel="Input")
-_checking = partial(typer.Option, rich_help_panel="Checking")
 _output = partial(typer.Option, rich_help_panel="Output")
 _project = partial(typer.Option, rich_help_panel="Repositories")
 
@@ -50,58 +50,22 @@ def check(
         _input("--type", metavar="TYPE", help="Such as markdown; else by suffix."),
     ] = None,
     field: Annotated[str | None, _input(metavar="KEY", help="Of JSON lines; else text.")] = None,
-    encoding: Annotated[
-        str | None, _input(metavar="NAME", help="Such as gbk or big5; else detected.")
-    ] = None,
+    encoding: shared.Encoding = None,
     exclude: Annotated[
         list[str] | None, _input(metavar="GLOB", help="Skip such files and folders.")
     ] = None,
-    ignore: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="Terms never to flag.")
-    ] = None,
-    replacements: Annotated[
-        list[Path] | None,
-        _checking(metavar="FILE", help="Wrong → right pairs always to flag."),
-    ] = None,
-    profile: Annotated[
-        ProfileSetting | None,
-        _checking(metavar="NAME", help="published, draft or learner; else auto."),
-    ] = None,
-    thorough: Annotated[
-        bool, _checking("--thorough", help="Find more, slowly; downloads 412 MB once.")
-    ] = False,
-    verifier: Annotated[
-        str | None, _checking(metavar="NAME", help="Thorough, with this folder or hub model.")
-    ] = None,
-    only: Annotated[
-        Component | None, _checking(metavar="NAME", help="Only spelling, grammar or rules.")
-    ] = None,
-    disable: Annotated[
-        list[str] | None,
-        _checking(metavar="IDS", help="Switch off rules, such as de-particle."),
-    ] = None,
-    enable: Annotated[
-        list[str] | None, _checking(metavar="IDS", help="Switch on rules, such as style.")
-    ] = None,
-    rules: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML.")
-    ] = None,
-    threshold: Annotated[
-        float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
-    ] = None,
-    model: Annotated[
-        str | None, _checking(metavar="NAME", help="A pipeline that you trained.")
-    ] = None,
-    jobs: Annotated[
-        int | None,
-        _checking(
-            "--jobs",
-            "-j",
-            min=1,
-            metavar="N",
-            help="Processes of one core each.",
-        ),
-    ] = None,
+    ignore: shared.Ignore = None,
+    replacements: shared.Replacements = None,
+    profile: shared.Profile = None,
+    thorough: shared.Thorough = False,
+    verifier: shared.Verifier = None,
+    only: shared.Only = None,
+    disable: shared.Disable = None,
+    enable: shared.Enable = None,
+    rules: shared.Rules = None,
+    threshold: shared.Threshold = None,
+    model: shared.Model = None,
+    jobs: shared.Jobs = None,
     format: Annotated[
         Format | None,
         _output(metavar="NAME", help="text, json, html, docx, csv, sarif, github..."),
@@ -109,7 +73,7 @@ def check(
     output: Annotated[
         Path | None, _output("--output", "-o", metavar="FILE", help="Its suffix implies a format.")
     ] = None,
-    lang: Annotated[Language | None, _output(metavar="NAME", help="en, zh or zh-hant.")] = None,
+    lang: Annotated[Language | None, _output(metavar="NAME", help=shared.LANG_HELP)] = None,
     track_changes: Annotated[
         bool, _output("--track-changes", help="Suggest as tracked changes, in docx.")
     ] = False,
@@ -163,6 +127,7 @@ def check(
     from ..rules.rule_set import as_names
     from ..text.decode import codec_name
 
+    choose_language(lang, paths[0], config, isolated)
     output = None if output == STANDARD_INPUT else output
     given = {
         "--diff": diff,
@@ -206,13 +171,18 @@ def check(
         disable=as_names(disable),
         enable=as_names(enable),
     ).with_files(ignore or (), replacements or (), rules or ())
-    projects = Projects(options, config, is_isolated=isolated or (bool(task) and not config))
+    projects = Projects(
+        options,
+        config,
+        is_isolated=isolated or (bool(task) and not config),
+        default_lang="en" if style in FOR_PROGRAMS else locale_language(),
+    )
     sieve = (
         BaselineUpdate(projects)
         if update_baseline
         else Sieve(projects, changed_since, uses_baseline=not no_baseline)
     )
-    with _unwinding_on_sigterm(), opened_cache(not no_cache and paths != [STANDARD_INPUT]) as cache:
+    with unwinding_on_sigterm(), opened_cache(not no_cache and paths != [STANDARD_INPUT]) as cache:
         found = find_documents(
             paths,
             file_type=file_type,
@@ -264,13 +234,3 @@ def _refuse_conflicts(given: set[str], reads_pipe: bool) -> None:
         raise InputError("--fix needs files; for standard input, use --diff")
     if reads_pipe and (others_given := sorted(given.intersection(NEED_FILES))):
         raise InputError(f"{others_given[0]} needs files, not standard input")
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """So that a kill removes drafts and ends the workers, as Ctrl-C does."""
-    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier)

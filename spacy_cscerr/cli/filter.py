@@ -1,7 +1,6 @@
 """`spacy-cscerr filter`: rate the records of a corpus, and keep or drop them."""
 
 import math
-import signal
 import sys
 from contextlib import ExitStack
 from functools import partial
@@ -11,19 +10,20 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
-from ..types import THOROUGH, Component, Language, ProfileSetting
+from ..messages import current_language
+from ..types import THOROUGH, Language
+from . import options as shared
 from .arguments import expand_wildcards
 from .outputs import pipeline_files
+from .signals import unwinding_on_sigterm
 
 _input = partial(typer.Option, rich_help_panel="Input")
 _keeping = partial(typer.Option, rich_help_panel="Keeping and output")
-_checking = partial(typer.Option, rich_help_panel="Checking")
-_Files = list[Path] | None
 
 
 def filter(
     paths: Annotated[
-        _Files,
+        list[Path] | None,
         typer.Argument(readable=False, help="JSON lines, even compressed; else standard input."),
     ] = None,
     field: Annotated[
@@ -33,9 +33,7 @@ def filter(
         Literal["text", "markdown", "html"],
         _input("--type", metavar="TYPE", help="What the field holds: text, markdown or html."),
     ] = "text",
-    encoding: Annotated[
-        str | None, _input(metavar="NAME", help="Such as gbk or big5; detected by default.")
-    ] = None,
+    encoding: shared.Encoding = None,
     max_rate: Annotated[
         float | None,
         _keeping(metavar="N", help="Keep records with at most N errors per 1,000 characters."),
@@ -57,43 +55,19 @@ def filter(
         _keeping(metavar="NAME", help="gzip, bz2, xz or zstd; else by the output's suffix."),
     ] = None,
     overwrite: Annotated[bool, _keeping("--overwrite", help="Replace existing outputs.")] = False,
-    lang: Annotated[
-        Language, _keeping(metavar="NAME", help="Of the explanations: en, zh or zh-hant.")
-    ] = "en",
-    profile: Annotated[
-        ProfileSetting | None,
-        _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
-    ] = None,
-    threshold: Annotated[
-        float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to count.")
-    ] = None,
-    only: Annotated[
-        Component | None, _checking(metavar="NAME", help="Only spelling, grammar or rules.")
-    ] = None,
-    ignore: Annotated[_Files, _checking(metavar="FILE", help="Terms never to flag.")] = None,
-    replacements: Annotated[
-        _Files, _checking(metavar="FILE", help="Wrong → right pairs always to flag.")
-    ] = None,
-    rules: Annotated[_Files, _checking(metavar="FILE", help="Your own rules, in TOML.")] = None,
-    disable: Annotated[
-        list[str] | None, _checking(metavar="IDS", help="Switch off rules or groups.")
-    ] = None,
-    enable: Annotated[
-        list[str] | None, _checking(metavar="IDS", help="Switch on rules or groups.")
-    ] = None,
-    thorough: Annotated[
-        bool, _checking("--thorough", help="Find more, slowly, with BERT; downloads 412 MB once.")
-    ] = False,
-    verifier: Annotated[
-        str | None, _checking(metavar="NAME", help="Thorough, with this folder or hub model.")
-    ] = None,
-    model: Annotated[
-        str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
-    ] = None,
-    jobs: Annotated[
-        int | None,
-        _checking("--jobs", "-j", min=1, metavar="N", help="Processes of one core each."),
-    ] = None,
+    lang: Annotated[Language | None, _keeping(metavar="NAME", help=shared.LANG_HELP)] = None,
+    profile: shared.Profile = None,
+    threshold: shared.Threshold = None,
+    only: shared.Only = None,
+    ignore: shared.Ignore = None,
+    replacements: shared.Replacements = None,
+    rules: shared.Rules = None,
+    disable: shared.Disable = None,
+    enable: shared.Enable = None,
+    thorough: shared.Thorough = False,
+    verifier: shared.Verifier = None,
+    model: shared.Model = None,
+    jobs: shared.Jobs = None,
 ) -> None:
     """Add errors, corrected text and an error rate to JSON lines, and keep or drop them by it.
 
@@ -138,17 +112,14 @@ def filter(
         disable=as_names(disable),
         enable=as_names(enable),
         definitions=read_definitions(rules),
-        lang=lang,
+        lang=lang or current_language(),
         verifier=verifier or (THOROUGH if thorough else None),
     )
     find = partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
     encoding = codec_name(encoding) if encoding else None
     settings = Settings(field, text_type, encoding, into, min_rate, max_rate)
 
-    with ExitStack() as stack:
-        # So that a kill removes the drafts, as Ctrl-C does.
-        earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-        stack.callback(signal.signal, signal.SIGTERM, earlier)
+    with unwinding_on_sigterm(), ExitStack() as stack:
         kept = stack.enter_context(opened(output, compress))
         others = [stack.enter_context(opened(path)) if path else None for path in (dropped, bad)]
         counts = Filter(settings, kept, *others).run(paths, find)

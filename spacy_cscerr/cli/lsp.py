@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
+from ..messages.locales import locale_language
 from ..types import Language
+from .options import LANG_HELP
 
 
 def lsp(
     config: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Else the nearest cscerr.toml.")
     ] = None,
-    lang: Annotated[Language | None, typer.Option(help="The language of the messages.")] = None,
+    lang: Annotated[Language | None, typer.Option(help=LANG_HELP)] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="A pipeline that you trained.")
     ] = None,
@@ -23,4 +25,6 @@ def lsp(
     from ..language_server.server import ProofreadingServer
     from ..project.settings import Settings
 
-    ProofreadingServer(Checks(Settings(lang=lang, model=model), config)).start_io()
+    ProofreadingServer(
+        Checks(Settings(lang=lang, model=model), config, locale_language())
+    ).start_io()

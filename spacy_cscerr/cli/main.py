@@ -1,5 +1,6 @@
 """The `spacy-cscerr` command."""
 
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ from typer.core import TyperGroup
 
 from ..about import __version__
 from ..errors import CscerrError
+from ..types import Language
 from .arguments import unquoted
 from .assemble import assemble, bundle
 from .calibrate import calibrate
@@ -18,7 +20,9 @@ from .corrupt import corrupt
 from .error_tables import error_tables
 from .evaluate import evaluate
 from .filter import filter
+from .language import TRANSLATED, speaking, translating_complaints
 from .lsp import lsp
+from .options import LANG_HELP
 from .papers import add_tagger, convert_paper, evaluate_sounds
 from .prepare_text import prepare_text
 from .score import score
@@ -28,17 +32,20 @@ from .train import train
 class Commands(TyperGroup):
     """Trouble that the user can mend is one line and exit status 2, in every command."""
 
-    def main(self, *args: Any, **options: Any) -> Any:
+    def main(self, args: Any = None, *others: Any, **options: Any) -> Any:
         # Typer would expand the glob of --exclude too, and so make inputs of what it excludes.
         options["windows_expand_args"] = False
-        return super().main(*args, **options)
+        with speaking(self, sys.argv[1:] if args is None else args):
+            return super().main(args, *others, **options)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [unquoted(argument) for argument in args])
+        with translating_complaints():
+            return super().parse_args(ctx, [unquoted(argument) for argument in args])
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with translating_complaints():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # typer ends quietly when `head` closes the pipe
         except (CscerrError, OSError) as error:
@@ -60,11 +67,14 @@ def _show_version(is_asked: bool) -> None:
 
 
 def options(
+    ctx: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
+    lang: Annotated[Language | None, typer.Option(metavar="NAME", help=LANG_HELP)] = None,
 ) -> None:
-    pass
+    if lang:
+        ctx.default_map = {name: {"lang": lang} for name in TRANSLATED}
 
 
 app = typer.Typer(

@@ -26,10 +26,14 @@ class Unusable(Document):
 
 
 class Found(NamedTuple):
-    """The documents to check, and the names of others that a user might think were checked."""
+    """The documents to check, and the names of others that a user might think were checked.
+
+    `unsupported` has the paths of those among the others that aren't reports.
+    """
 
     documents: list[Document]
     unread: list[str]
+    unsupported: list[Path]
 
 
 def find_documents(
@@ -50,7 +54,7 @@ def find_documents(
         is_file = path != STANDARD_INPUT
         return is_excluded(path, exclude) or (is_file and is_left_out(path, is_folder))
 
-    found = Found([], [])
+    found = Found([], [], [])
     entries = [entry for path in paths for entry in _entries(path, is_skipped)]
     direct = {entry.real for entry in entries if isinstance(entry, _Entry) and not entry.is_link}
     roots = set(map(_real, paths))
@@ -75,6 +79,7 @@ def find_documents(
         elif not is_named and not _is_readable(path):
             advice = " (save as docx)" if path.suffix.lower() in WORD_PROCESSORS else ""
             found.unread.append(f"{path}{advice}")
+            found.unsupported.append(path)
         else:
             found.documents.append(document := _open(path, kind, encoding, field, prose_finder))
             document.is_named = is_named

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from ..documents.document import STANDARD_INPUT
 from ..documents.text import MAX_CHARACTERS, prose_finder
 from ..errors import InputError
+from ..messages import punctuated, translated
 from ..proofreading.checking import FindErrors
 from ..proofreading.tally import count
 from ..reports.streams import say
@@ -46,9 +47,9 @@ class Counts:
 
     def __str__(self) -> str:
         records = count(self.n_kept + self.n_dropped + self.n_bad, "record")
-        damaged = f"; {count(self.n_damaged, 'file')} not read to the end" * bool(self.n_damaged)
+        damaged = [f"{count(self.n_damaged, 'file')} not read to the end"] * bool(self.n_damaged)
         fates = f"{self.n_kept:,} kept, {self.n_dropped:,} dropped, {self.n_bad:,} bad"
-        return f"{records}: {fates}{damaged}."
+        return punctuated(map(translated, [f"{records}: {fates}", *damaged]))
 
 
 class Filter:
@@ -59,7 +60,9 @@ class Filter:
     ) -> None:
         self._settings, self._counts = settings, Counts()
         self._kept, self._dropped, self._bad = kept, dropped, bad
-        self._bar = tqdm(unit=" records", delay=PROGRESS_DELAY, leave=False, disable=None)
+        self._bar = tqdm(
+            unit=" " + translated("records"), delay=PROGRESS_DELAY, leave=False, disable=None
+        )
 
     def run(self, paths: Iterable[Path], find_errors: FindErrors) -> Counts:
         settings, counts = self._settings, self._counts

@@ -42,8 +42,10 @@ class Checked(NamedTuple):
 class Checks:
     """Notices by itself when a settings file, a term list or a baseline changes. For one thread."""
 
-    def __init__(self, options: Settings, config: Path | None = None) -> None:
-        self._options, self._config = options, config
+    def __init__(
+        self, options: Settings, config: Path | None = None, default_lang: Language = "en"
+    ) -> None:
+        self._read_projects = partial(Projects, options, config, default_lang=default_lang)
         self._windows = WindowCache()
         self._finders: dict[tuple[Settings, bool], Finder] = {}
         self._latest: Projects | None = None
@@ -51,7 +53,7 @@ class Checks:
 
     def _projects(self) -> Projects:
         if not self._latest or self._latest.is_stale():
-            self._latest, self._finders = Projects(self._options, self._config), {}
+            self._latest, self._finders = self._read_projects(), {}
         return self._latest
 
     def check(self, buffer: Buffer, settles: bool = False) -> Checked | None:

@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 
 from ..documents.document import line_starts
 from ..explanations.languages import localized
+from ..messages import translated
 from ..project.excerpts import Excerpts
 from ..reports.wording import advice, describe
 from ..text.edits import choose_edits
@@ -44,7 +45,9 @@ class Findings:
 
     def diagnostics(self) -> list[lsp.Diagnostic]:
         return [*map(self._diagnostic, self._section.errors)] + [
-            lsp.Diagnostic(self._range(start, end), mistake, SEVERITIES["warning"], source=SOURCE)
+            lsp.Diagnostic(
+                self._range(start, end), translated(mistake), SEVERITIES["warning"], source=SOURCE
+            )
             for (start, end, *_), mistake in self._mistakes
         ]
 

@@ -13,9 +13,10 @@ from pygls.uris import to_fs_path
 
 from ..about import __version__
 from ..errors import CscerrError
+from ..messages import translated
 from ..project.baseline import DEFAULT_NAME, Entry
 from ..project.excerpts import Excerpt
-from ..project.settings_file import FILE_NAMES
+from ..project.file_names import FILE_NAMES
 from .checks import Buffer, Checks
 from .findings import ADD_TO_BASELINE, FIX_ALL, FIX_ALL_KIND, IGNORE_TERM, Findings
 
@@ -57,7 +58,9 @@ class ProofreadingServer(LanguageServer):
         try:
             result = await asyncio.wrap_future(self._worker.submit(job))
         except (CscerrError, OSError) as error:
-            if (message := f"spacy-cscerr: {error}") not in self._troubles.values():
+            if (
+                message := f"spacy-cscerr: {translated(str(error))}"
+            ) not in self._troubles.values():
                 self.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, message))
             self._troubles[uri] = message
             return None

@@ -10,7 +10,8 @@ from tomlkit.exceptions import TOMLKitError
 from ..documents.saving import writing
 from ..errors import InputError
 from ..text.decode import read_bytes
-from .settings_file import PYPROJECT, TOOL
+from .file_names import PYPROJECT
+from .settings_file import TOOL
 
 
 def add_ignored(path: Path, terms: Iterable[str]) -> None:

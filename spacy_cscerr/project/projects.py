@@ -1,20 +1,25 @@
 """Which settings and which baseline hold for a path: the nearest, in its folder or above."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from ..errors import InputError
+from ..types import Language
 from .baseline import DEFAULT_NAME, Baseline
+from .file_names import FILE_NAMES, NAME
 from .settings import Settings
-from .settings_file import FILE_NAMES, NAME, TOOL, parse_settings, read_table
+from .settings_file import TOOL, parse_settings, read_table
 
 
 class Project:
     """A settings file, which needn't exist yet, under the command's options."""
 
-    def __init__(self, path: Path, table: dict[str, object], options: Settings) -> None:
-        self.path, self._options = path, options
+    def __init__(
+        self, path: Path, table: dict[str, object], options: Settings, default_lang: Language
+    ) -> None:
+        self.path, self._options, self._default_lang = path, options, default_lang
         self._file = parse_settings(path, table, options)
         self._by_overrides: dict[tuple[int, ...], Settings] = {}
         layers = [self._file.settings, *(own for _, own in self._file.overrides)]
@@ -29,6 +34,7 @@ class Project:
             settings = self._file.settings
             for i in chosen:
                 settings = settings.overlaid(overrides[i][1])
+            settings = replace(settings, lang=settings.lang or self._default_lang)
             self._by_overrides[chosen] = settings.overlaid(self._options)
         return self._by_overrides[chosen]
 
@@ -47,12 +53,19 @@ class Projects:
         options: They win over every settings file.
         config: A settings file for all paths.
         is_isolated: Whether to look for neither settings nor a baseline.
+        default_lang: Where neither the options nor a file name a language.
     """
 
     def __init__(
-        self, options: Settings, config: Path | None = None, *, is_isolated: bool = False
+        self,
+        options: Settings,
+        config: Path | None = None,
+        *,
+        is_isolated: bool = False,
+        default_lang: Language = "en",
     ) -> None:
         self.options, self._is_isolated = options, is_isolated
+        self._default_lang = default_lang
         self._versions: dict[Path, tuple[int, ...] | None] = {}
         self._by_folder: dict[Path, Project | None] = {}
         self._bare: dict[Path, Project] = {}
@@ -73,7 +86,7 @@ class Projects:
         root = next((f for f in above if self._exists(f / ".git")), None)
         root = root or (here if here in above and here.parent != here else folder)
         if root not in self._bare:
-            self._bare[root] = Project(root / NAME, {}, self.options)
+            self._bare[root] = Project(root / NAME, {}, self.options, self._default_lang)
         return self._bare[root]
 
     def settings_for(self, path: Path) -> Settings:
@@ -122,7 +135,7 @@ class Projects:
         self._exists(path)
         if (table := read_table(path)) is None:
             return None
-        project = Project(path, table, self.options)
+        project = Project(path, table, self.options, self._default_lang)
         self._versions |= {file: _version(file) for file in project.files}
         return project
 

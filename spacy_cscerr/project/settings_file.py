@@ -14,9 +14,9 @@ from ..rules.rule_set import RuleSet, as_names
 from ..text.decode import read_text
 from ..text.term_files import as_replacements
 from ..types import COMPONENTS, LANGUAGES, TASKS, THOROUGH, FailOn, ProfileSetting, Task
+from .file_names import PYPROJECT
 from .settings import Settings
 
-NAME, HIDDEN_NAME, PYPROJECT = FILE_NAMES = "cscerr.toml", ".cscerr.toml", "pyproject.toml"
 TOOL = "spacy-cscerr"
 _OUR_TABLE = re.compile(r"^\s*\[+\s*tool\s*\.\s*[\"']?spacy[-_]cscerr", re.MULTILINE)
 _CHOICES = {

@@ -12,6 +12,7 @@ from typing import TextIO
 from ..documents.document import Document, Section
 from ..documents.fixing import find_splices, fix_file, require_fixable
 from ..errors import InputError
+from ..messages import translated
 from ..project.baseline import Baseline, Entry
 from ..project.excerpts import Excerpt, Excerpts
 from ..project.ignore_list import add_ignored
@@ -95,12 +96,12 @@ class Review(Report):
 
     def _ask(self, repeats: list[_Finding], progress: str) -> str:
         first = repeats[0]
-        places = f", in {len(repeats):,} places" if len(repeats) > 1 else ""
+        places = ", " + translated(f"in {len(repeats):,} places") if len(repeats) > 1 else ""
         print(f"\n[{progress}]{places}", file=self.output)
         for finding in repeats[:MAX_SHOWN]:
             TerminalReport(self.output, self.lang).show(finding.section, finding.error)
         if first.is_referred_to and first.suggestions:
-            print("Links or code may refer to this text.", file=self.output)
+            print(translated("Links or code may refer to this text."), file=self.output)
         choices = {
             str(i): f"“{one_line(new)}”" if new else "delete"
             for i, new in enumerate(first.suggestions, 1)
@@ -108,7 +109,7 @@ class Review(Report):
         if first.term:
             choices[WORD] = f"ignore “{first.term}” everywhere"
         choices[QUIT] = "save and quit"
-        prompt = "  ".join(f"[{key}] {meaning}" for key, meaning in choices.items())
+        prompt = "  ".join(f"[{key}] {translated(meaning)}" for key, meaning in choices.items())
         while True:
             print(f"{prompt} > ", end="", file=self.output, flush=True)
             line = sys.stdin.readline()

@@ -32,6 +32,7 @@ def proofread(
     documents, tally = found.documents, Tally(found.unread)
     splices: dict[Document, list[Splice]] = {}
     refused = None
+    unread = dict.fromkeys(map(str, found.unsupported))
     total = sum(document.size for document in documents) or None
     bar = tqdm(
         total=total,
@@ -63,6 +64,7 @@ def proofread(
         for outcome in checker(advance):
             if isinstance(outcome, Problem):
                 complain(outcome.document, outcome.cause)
+                unread[outcome.document.name] = None
             elif isinstance(outcome, Section):
                 document = outcome.document
                 for directive, mistake in mistakes(outcome, checker.finder(document)):
@@ -99,5 +101,7 @@ def proofread(
         say(saved)
     tally.n_known = sieve.n_known
     with reporting():
+        for name in unread:
+            report.add_unread(name)
         report.close()
     return tally

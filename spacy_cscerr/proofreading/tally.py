@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..documents.document import Section
+from ..messages import filled, punctuated, translated
 
 MAX_NAMES = 8
 MAX_NAME_LENGTH = 40
@@ -45,8 +46,11 @@ class Tally:
         if self.unread:
             clauses.append(_some(self.unread, show_suffixes=True))
         if self._partly_read:
-            clauses.append(f"{', '.join(self._unread_parts)} in {_some(self._partly_read)}")
-        return f"Not read: {'; '.join(clauses)}" if clauses else ""
+            parts = ", ".join(map(translated, self._unread_parts))
+            clauses.append(
+                filled("{parts} in {names}", parts=parts, names=_some(self._partly_read))
+            )
+        return translated(f"Not read: {punctuated(clauses, end='')}") if clauses else ""
 
     def __str__(self) -> str:
         errors = count(self.n_errors, "error") if self.n_errors else "No errors"
@@ -58,11 +62,13 @@ class Tally:
             clauses.append(f"{self.n_known:,} in the baseline")
         if self.unread:
             clauses.append(f"{len(self.unread):,} not read")
-        if others := [count(n, f"{name} sentence") for name, n in self.n_unchecked.items() if n]:
+        if others := [
+            translated(count(n, f"{name} sentence")) for name, n in self.n_unchecked.items() if n
+        ]:
             clauses.append(f"{', '.join(others)} not checked")
         if self.n_problems:
             clauses.append(count(self.n_problems, "problem"))
-        return "; ".join(clauses) + "."
+        return punctuated(map(translated, clauses))
 
 
 def count(n: int, noun: str) -> str:
@@ -78,8 +84,9 @@ def _some(names: Collection[str], *, show_suffixes: bool = False) -> str:
     while len(", ".join(shown)) > NAMES_WIDTH:
         shown.pop()
     rest = list(names)[len(shown) :]
+    listed = ", ".join(map(translated, shown) if show_suffixes else shown)
     if not rest:
-        return ", ".join(shown)
+        return listed
     suffixes = Counter(Path(name).suffix.lower() for name in rest).most_common(MAX_NAMES)
     kinds = f" ({' '.join(suffix for suffix, _ in suffixes)})" if show_suffixes else ""
-    return f"{', '.join(shown)} and {len(rest):,} more{kinds}"
+    return filled("{names} and {n} more", names=listed, n=f"{len(rest):,}") + kinds

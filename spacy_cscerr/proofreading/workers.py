@@ -9,8 +9,9 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from ..errors import CscerrError
+from ..messages import current_language, set_language
 from ..runtime.workers import end_with_parent
-from ..types import Errors
+from ..types import Errors, Language
 
 
 def in_processes[Item](
@@ -19,7 +20,9 @@ def in_processes[Item](
     """The errors of each batch, in order. Only a few batches are read ahead."""
     # A fork would copy the progress bar's thread and its lock.
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, initializer=_keep, initargs=(find,))
+    pool = ProcessPoolExecutor(
+        jobs, context, initializer=_keep, initargs=(find, current_language())
+    )
     nothing = Future[Errors]()  # an empty batch starts no worker
     nothing.set_result([])
     pending: deque[Future[Errors]] = deque()
@@ -39,9 +42,10 @@ def in_processes[Item](
 _workers_find: Callable[[list[Any]], Errors]
 
 
-def _keep(find: Callable[[list[Any]], Errors]) -> None:
+def _keep(find: Callable[[list[Any]], Errors], lang: Language) -> None:
     global _workers_find
     _workers_find = find
+    set_language(lang)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
     end_with_parent()
 

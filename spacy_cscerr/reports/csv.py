@@ -35,20 +35,27 @@ class CsvReport(Report):
     def add(self, section: Section) -> None:
         self._summary.add(readable(section))
 
+    def add_unread(self, name: str) -> None:
+        self._summary.add_unread(name)
+
     def close(self) -> None:
         words, commonest = wording(self.lang), self._commonest()
         self.output.write(f"{_BYTE_ORDER_MARK}{HEADERS[LANGUAGES.index(self.lang)]}\r\n")
         writer = csv.writer(self.output, quoting=csv.QUOTE_STRINGS)
         for name, row in self._summary.rows().items():
-            remark = words["partly read" if row.n_characters else "unread"]
+            remark = words["unread" if row.is_unread else "partly read"]
+            figures = [
+                row.n_characters,
+                row.counts.total(),
+                None if row.rate is None else round(row.rate, 1),
+                row.n_hints,
+                *(row.counts[kind] for kind in KINDS),
+            ]
             writer.writerow(
                 [
                     _as_text(row.name),
-                    row.n_characters,
-                    row.counts.total(),
-                    None if row.rate is None else round(row.rate, 1),
-                    row.n_hints,
-                    *(row.counts[kind] for kind in KINDS),
+                    # A zero would pass for a faultless essay, and lower the class's mean.
+                    *(None if row.is_unread else figure for figure in figures),
                     commonest.get(name),
                     remark if row.is_partly_read else None,
                 ]

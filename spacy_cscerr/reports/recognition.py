@@ -34,6 +34,8 @@ _RESULT = r"[!-+\--~]+(?:, 0|, correct|(?:, \d+, .)+|, \d+, \d+, [MRSW](?:, [^,]
 _REMARK = re.compile(
     r"(?:No|[\d,]+) errors? in [\d,]+ files?.*\.|Not read: .*|.{1,4096}: (?:fixed \d|not fixed:).*"
     r"|.{1,4096}: line \d+: comment: .*"
+    r"|[检檢]查了 [\d,]+ (?:个文件|個檔案)，(?:没有发现|沒有發現|发现|發現).*。|未[读讀]取：.*"
+    r"|.{1,4096}: (?:已改正 \d|未改正：|第 \d+ 行：(?:注释|註釋)：).*"
 )
 # The lines that each format repeats.
 _LINES = {

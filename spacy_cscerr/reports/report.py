@@ -15,5 +15,8 @@ class Report:
         """Called for each section in order, with or without errors. May return a remark."""
         raise NotImplementedError
 
+    def add_unread(self, name: str) -> None:
+        """Called after all sections, for each file that couldn't be read, or not all of it."""
+
     def close(self) -> None:
         """Called after the last one."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
+from ..messages import translated
 from .wording import one_line
 
 
@@ -25,4 +26,4 @@ def outliving_reader(stream: TextIO) -> Iterator[None]:
 
 def say(line: str) -> None:
     with outliving_reader(sys.stderr):
-        print(one_line(line), file=sys.stderr)
+        print(one_line(translated(line)), file=sys.stderr)

@@ -32,6 +32,10 @@ class Row:
     is_partly_read: bool = False
 
     @property
+    def is_unread(self) -> bool:
+        return self.is_partly_read and not self.n_characters
+
+    @property
     def rate(self) -> float | None:
         """Errors per 1,000 characters."""
         return 1000 * self.counts.total() / self.n_characters if self.n_characters else None
@@ -72,6 +76,9 @@ class ClassSummary:
                 row.counts[error.label] += 1
                 row.n_hints += error.severity == "hint"
                 self._add_mistake(name, section.text, error)
+
+    def add_unread(self, name: str) -> None:
+        self._rows.setdefault(name, Row(name)).is_partly_read = True
 
     def _add_mistake(self, name: str, text: str, error: TextError) -> None:
         best = replace(error, suggestions=error.suggestions[:1])

@@ -99,5 +99,6 @@ def _check(fields: Mapping[str, Any]) -> None:
         raise InputError(f"bad pattern: {error}") from error
     for example in (*rule.wrong, *rule.right):
         if any(rule.hits(Page(example))) != (example in rule.wrong):
-            verb = "misses" if example in rule.wrong else "flags"
-            raise InputError(f"it {verb} its example {example}")
+            if example in rule.wrong:
+                raise InputError(f"it misses its example {example}")
+            raise InputError(f"it flags its example {example}")

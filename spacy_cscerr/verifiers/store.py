@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 
 from ..detection.verification.cloze import Verifier
 from ..errors import ModelError
+from ..messages import translated
 from ..runtime.weights import Weights
 from ..text.once import once
 from ..types import THOROUGH
@@ -111,4 +112,4 @@ def _download(name: str) -> Path:
 
 
 def _say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    print(translated(line), file=sys.stderr, flush=True)

@@ -71,8 +71,11 @@ class HtmlReport(Report):
             caption = wording(self.lang)["line"].format(line=line) if line else ""
             sheet.add(section.text, errors, self.lang, caption, section.place)
 
+    def add_unread(self, name: str) -> None:
+        self._summary.add_unread(name)
+
     def close(self) -> None:
-        has_summary = len(self._sheets) > 1 and not self._hide_answers
+        has_summary = len(self._summary.rows()) > 1 and not self._hide_answers
         self.output.writelines(
             _template().generate(
                 sheets=list(self._sheets.values()),
