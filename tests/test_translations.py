@@ -23,18 +23,14 @@ SPEAKERS = re.compile(
     r"(Cscerr|Input|Model)Error|_?say|remark|translated|Unusable|_reject|note_unread"
 )
 FOR_PYTHON_CALLERS = ("A text must", "type must", "only must", "A threshold is", "ignore must")
+NEVER_SHOWN = ("<", "Extra data", "some other XML", "word processors allow", "they have no other")
 
 
 def spoken(path):
-    """The strings in those calls and in constants for them, with 7 for each field."""
+    """The strings in those calls, with 7 for each field."""
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Call):
-            if SPEAKERS.fullmatch(ast.unparse(node.func).rpartition(".")[2]):
-                yield from strings(node)
-        elif isinstance(node, ast.Assign) and path.is_relative_to(PACKAGE / "documents"):
-            name = ast.unparse(node.targets[0])
-            if re.search("why_not_fixed|REFUSALS|ADVICE|DAMAGED|LOCKED|SCANNED|GARBLED", name):
-                yield from strings(node.value)
+        if isinstance(node, ast.Call) and SPEAKERS.fullmatch(ast.unparse(node.func).split(".")[-1]):
+            yield from strings(node)
 
 
 def strings(node):
@@ -42,7 +38,7 @@ def strings(node):
         yield "".join(p.value if isinstance(p, ast.Constant) else "7" for p in node.values)
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value
-    else:
+    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):  # a docstring
         for child in ast.iter_child_nodes(node):
             yield from strings(child)
 
@@ -65,6 +61,30 @@ def is_filled_in_later(message):
     """A field of it holds words, which the catalog spells out."""
     pattern = ".*".join(map(re.escape, message.split("7")))
     return "7" in message and any(re.fullmatch(pattern, known) for known in translations())
+
+
+def test_each_phrase_that_messages_are_made_of_is_in_the_catalog():
+    """Such as advice in a constant, or the name of a part that isn't read."""
+    known = "\n".join(translations()).replace("(s)", "s")
+    parts = "documents", "filtering", "project", "proofreading", "verifiers"
+    phrases = {
+        phrase.strip(" ;:,.")
+        for part in parts
+        for path in (PACKAGE / part).rglob("*.py")
+        for text in strings(ast.parse(path.read_text("utf-8")))
+        if not text.startswith(FOR_PYTHON_CALLERS + NEVER_SHOWN)
+        for phrase in text.split("7")
+        if re.search("[A-Za-z]{2} [a-z]{2}", phrase)
+    }
+    assert sorted(phrase for phrase in phrases if not is_in(known, phrase)) == []
+
+
+def is_in(known, phrase):
+    return (
+        phrase in known
+        or translate(f"7 {phrase}", "zh") != f"7 {phrase}"
+        or all(clause in known for clause in phrase.split(": "))
+    )
 
 
 def test_the_languages_that_are_not_checked_have_names():

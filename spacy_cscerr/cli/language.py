@@ -1,6 +1,8 @@
 """Choose the command's language, and make Typer speak it."""
 
 import io
+import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -75,7 +77,8 @@ def _known(name: object) -> Language | None:
 def _settings_language(path: Path, config: Path | None) -> Language | None:
     """Only that key is read, so that it holds for complaints about the others."""
     with suppress(InputError, OSError, ValueError):  # the command itself reports these
-        folders = [path.absolute(), *path.absolute().parents]
+        start = Path(os.path.abspath(path))  # noqa: PTH100  (as `Projects` does)
+        folders = [start, *start.parents]
         files = [config] if config else [folder / name for folder in folders for name in FILE_NAMES]
         for file in filter(Path.is_file, files):
             from ..project.settings_file import read_table
@@ -96,5 +99,10 @@ def _usage(english: Any, stack: ExitStack, ctx: Any) -> str:
     for part in [command, *command.get_params(ctx), *getattr(command, "commands", {}).values()]:
         for key in ("help", "rich_help_panel"):
             if isinstance(text := getattr(part, key, None), str):
-                setattr(part, key, "\n\n".join(map(translated, text.split("\n\n"))))
-    return english(ctx).replace("Usage:", translated("Usage:"), 1)
+                setattr(part, key, "\n\n".join(map(_breakable, text.split("\n\n"))))
+    return english(ctx).replace("Usage:", translated("Usage:"), 1).replace("： ", "：", 1)
+
+
+def _breakable(paragraph: str) -> str:
+    """Translated, with spaces: in a table, Rich cuts off what it can't break at one."""
+    return re.sub("(?<=[、，；：])", " ", translated(paragraph))

@@ -18,6 +18,8 @@ FIELD = re.compile(r"\{([a-z]\w*)\}")
 MAX_LENGTH = 2000  # a longer message quotes so much that matching it could be slow
 MAX_DEPTH = 8  # of messages within messages
 _CORNER_QUOTES = str.maketrans("“”", "「」")
+# For the programmers' words that OpenCC chooses.
+_EVERYDAY = {"引數": "參數", "型別": "類型", "許可權": "權限", "二進位制": "二進位"}
 
 
 def translate(message: str, lang: Language, depth: int = 0) -> str:
@@ -44,7 +46,8 @@ def translation_of(template: str, lang: Language) -> str:
         return chinese
     from ..text.script import convert_words
 
-    return convert_words(chinese, "s2twp").translate(_CORNER_QUOTES)
+    converted = convert_words(chinese, "s2twp").translate(_CORNER_QUOTES)
+    return re.sub("|".join(_EVERYDAY), lambda word: _EVERYDAY[word[0]], converted)
 
 
 @cache

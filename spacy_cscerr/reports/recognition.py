@@ -45,6 +45,11 @@ _LINES = {
     "baseline": (r'\{"path": ".*", "rule": ".*", "before": ".*", "text": ".*", "after": ".*"\}',),
     "results": (_RESULT,),
 }
+# A spreadsheet saves without these quotes, so one that a teacher has filled in differs.
+_CSV_ROW = re.compile(
+    r'"(?:[^"]|"")*"(?:,[\d.]*)+,(?:"(?:[^"]|"")*")?,'
+    r'(?:"(?:(?:partly )?not read|未能[读讀]取|部分[内內]容未[读讀]取)")?'
+)
 _SARIF = re.compile(r'\{\s+"\$schema": "[^"]*sarif[^"]*",[^]]{,200}"name": "spacy-cscerr"')
 _DIFF = re.compile(r"(?:# )?--- (.+)\n(?:# )?\+\+\+ \1$", re.MULTILINE)
 _HUNK = re.compile(r"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
@@ -94,7 +99,8 @@ def _format_of_lines(lines: Iterator[str]) -> str | None:
         return "text"  # of a clean run
     for header in (header.strip("\ufeff\r\n") for header in CSV_HEADERS):
         if opening[0].startswith(header):  # a teacher may have added a column
-            return "csv" if opening[0] == header else EDITED
+            is_ours = all(map(_CSV_ROW.fullmatch, chain(opening[1:], lines)))
+            return "csv" if opening[0] == header and is_ours else EDITED
     if _DIFF.match("\n".join(opening)):
         return "diff" if _is_only_hunks(chain(opening, lines)) else EDITED
     for name, patterns in _LINES.items():

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from ..documents.document import Section
 from ..types import TextError
 from .report import Report
-from .wording import headline, one_line
+from .wording import headline, one_line, wording
 
 CONTEXT = 16  # characters on each side, so that a passage fits 80 columns
 MAX_MARKED = 40
@@ -42,7 +42,9 @@ class TerminalReport(Report):
         passage = before + painted(marked, colour, bold=True) + after
         carets = painted("^" * max(1, cell_len(marked)), colour, bold=True)
         entry = f"{place} {message} ({error.score:.2f})\n    {passage}\n"
-        level = "" if error.severity == "error" else f"{error.severity}: "
+        words = wording(self.lang)
+        name = error.severity if self.lang == "en" else words[error.severity]
+        level = "" if error.severity == "error" else name + words["colon"]
         reason = f" {level}{one_line(error.message)} [{error.rule}]" if error.message else ""
         typer.echo(f"{entry}    {' ' * cell_len(before)}{carets}{reason}", self.output)
 

@@ -32,9 +32,12 @@ def test_the_spreadsheet_has_a_row_for_each_file_and_replaces_itself(check, essa
     }
 
 
-def test_a_spreadsheet_with_the_teachers_column_is_kept(check, essays):
+@pytest.mark.parametrize(
+    "edit", [(b"\r\n", b",mark\r\n"), (b'"li.txt"', b"li.txt"), (b"not read", b"handed in late")]
+)
+def test_a_spreadsheet_that_the_teacher_has_edited_is_kept(check, essays, edit):
     check("class", "-o", "all.csv")
-    edited = Path("all.csv").read_bytes().replace(b"\r\n", b",mark\r\n", 1)
+    edited = Path("all.csv").read_bytes().replace(*edit, 1)
     Path("all.csv").write_bytes(edited)
     assert "has been edited" in check("class", "-o", "all.csv").stderr
     assert Path("all.csv").read_bytes() == edited

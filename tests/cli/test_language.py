@@ -63,7 +63,7 @@ def test_all_help_is_translated(cli, name):
     shown = cli(*filter(None, [name]), "--help", "--lang=zh").stdout
     assert "用法：" in shown and "显示本帮助" in shown
     assert not re.search(
-        r"Usage|Options|Arguments|required|default|else", shown.split("╭─ 数据")[0]
+        r"Usage|Options|Arguments|required|default|else|…", shown.split("╭─ 数据")[0]
     )
     assert "Usage:" in cli(*filter(None, [name]), "--help").stdout
 
@@ -83,7 +83,7 @@ def test_training_stays_english(cli):
         ("check a --jobs x", "应为整数"),
         ("check a --jobs 0", "不能小于 1"),
         ("check a --threshold 2", "不能大于 1"),
-        ("check a --only x", "之一"),
+        ("check a --only x", "的值无效：'x' 不是"),
         ("check a --fix=1", "不能带值"),
         ("lsp x", "有多余的参数"),
         ("check a.txt", "a.txt: 没有这个文件"),

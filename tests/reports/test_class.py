@@ -103,7 +103,7 @@ def test_a_scan_is_not_called_free_of_errors(essays, write):
     scan.unread = ["pictures"]
     page = page_of([essays[0], scan])
     assert texts(page, "//*[@class='unread']") == ["not read"] * 2 and not page.find_class("clean")
-    assert report(CsvReport, [scan]).endswith(',0,,0,0,0,0,0,0,0,0,0,0,0,0,,"not read"\r\n')
+    assert report(CsvReport, [scan]).endswith('"scan.txt"' + "," * 17 + '"not read"\r\n')
 
 
 def test_the_students_page_has_no_answers(essays):
