@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -92,17 +91,21 @@ def _usage(english: Any, stack: ExitStack, ctx: Any) -> str:
     """Each help and complaint starts with this line, so other runs needn't load Rich."""
     from typer import rich_utils
 
-    for name in RICH_WORDS:
-        stack.callback(setattr, rich_utils, name, words := getattr(rich_utils, name))
-        setattr(rich_utils, name, translated(words))
+    changes: dict[str, Any] = {name: translated(getattr(rich_utils, name)) for name in RICH_WORDS}
+    changes["highlighter"] = partial(_folding, rich_utils.highlighter)
+    for name, value in changes.items():
+        stack.callback(setattr, rich_utils, name, getattr(rich_utils, name))
+        setattr(rich_utils, name, value)
     command = ctx.command
     for part in [command, *command.get_params(ctx), *getattr(command, "commands", {}).values()]:
         for key in ("help", "rich_help_panel"):
             if isinstance(text := getattr(part, key, None), str):
-                setattr(part, key, "\n\n".join(map(_breakable, text.split("\n\n"))))
+                setattr(part, key, "\n\n".join(map(translated, text.split("\n\n"))))
     return english(ctx).replace("Usage:", translated("Usage:"), 1).replace("： ", "：", 1)
 
 
-def _breakable(paragraph: str) -> str:
-    """Translated, with spaces: in a table, Rich cuts off what it can't break at one."""
-    return re.sub("(?<=[、，；：])", " ", translated(paragraph))
+def _folding(highlight: Any, text: Any) -> Any:
+    """Chinese has no spaces to break a line at, and a table would cut off the rest."""
+    text = highlight(text)
+    text.overflow = "fold"
+    return text

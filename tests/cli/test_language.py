@@ -10,8 +10,10 @@ import typer
 import spacy_cscerr
 from spacy_cscerr.cli.language import TRANSLATED
 from spacy_cscerr.cli.main import app
+from spacy_cscerr.language_server.checks import Buffer, Checks
 from spacy_cscerr.messages.catalog import translations
 from spacy_cscerr.messages.locales import VARIABLES, locale_language
+from spacy_cscerr.project.settings import Settings
 from spacy_cscerr.reports.recognition import report_format
 
 CHINESE = {"LC_ALL": "zh_CN.UTF-8"}
@@ -136,6 +138,14 @@ def test_the_review(check, write):
     write("a.txt", ESSAY)
     result = check("a.txt", "--review", input="1\n", env=CHINESE)
     assert "[s] 跳过" in result.stdout and "a.txt: 已改正 1 处错误" in result.stderr
+
+
+def test_an_editors_findings_take_the_default_language(write):
+    buffer = Buffer("你好,世界。", write("a.md", ""), None)
+    checks = Checks(Settings(only="rules"), default_lang="zh")
+    assert "全角" in checks.check(buffer).section.errors[0].message
+    write("cscerr.toml", 'lang = "en"')
+    assert checks.check(buffer).lang == "en"
 
 
 def test_exceptions_stay_english(cli, monkeypatch):
