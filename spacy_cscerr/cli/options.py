@@ -1,4 +1,4 @@
-"""The options that `check`, `filter` and `lsp` share."""
+"""The options that `check`, `filter`, `serve` and `lsp` share."""
 
 from functools import partial
 from pathlib import Path

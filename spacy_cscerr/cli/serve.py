@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..types import THOROUGH, Component, Language, ProfileSetting
+from ..types import THOROUGH, Language
+from . import options as shared
 
 PORT = 8081  # where LanguageTool's clients look for a local server
 _server = partial(typer.Option, rich_help_panel="Server")
@@ -40,42 +41,17 @@ def serve(
         Path | None,
         _checking(metavar="FILE", help="Where the ignore list that users edit is kept."),
     ] = None,
-    ignore: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="More terms never to flag; repeatable.")
-    ] = None,
-    replacements: Annotated[
-        list[Path] | None,
-        _checking(metavar="FILE", help="Wrong → right pairs always to flag; repeatable."),
-    ] = None,
-    profile: Annotated[
-        ProfileSetting | None,
-        _checking(metavar="NAME", help="published, draft or learner; else auto, from each text."),
-    ] = None,
-    thorough: Annotated[
-        bool, _checking("--thorough", help="Find more, slowly, with BERT; downloads 412 MB once.")
-    ] = False,
-    verifier: Annotated[
-        str | None, _checking(metavar="NAME", help="Thorough, with this folder or hub model.")
-    ] = None,
-    only: Annotated[
-        Component | None, _checking(metavar="NAME", help="Only spelling, grammar or rules.")
-    ] = None,
-    disable: Annotated[
-        list[str] | None,
-        _checking(metavar="IDS", help="Switch off rules or groups, such as de-particle."),
-    ] = None,
-    enable: Annotated[
-        list[str] | None, _checking(metavar="IDS", help="Switch on rules or groups, such as style.")
-    ] = None,
-    rules: Annotated[
-        list[Path] | None, _checking(metavar="FILE", help="Your own rules, in TOML; repeatable.")
-    ] = None,
-    threshold: Annotated[
-        float | None, _checking(min=0, max=1, metavar="SCORE", help="The lowest score to report.")
-    ] = None,
-    model: Annotated[
-        str | None, _checking(metavar="NAME", help="A trained pipeline; else the bundled weights.")
-    ] = None,
+    ignore: shared.Ignore = None,
+    replacements: shared.Replacements = None,
+    profile: shared.Profile = None,
+    thorough: shared.Thorough = False,
+    verifier: shared.Verifier = None,
+    only: shared.Only = None,
+    disable: shared.Disable = None,
+    enable: shared.Enable = None,
+    rules: shared.Rules = None,
+    threshold: shared.Threshold = None,
+    model: shared.Model = None,
 ) -> None:
     """Serve a proofreading page, LanguageTool's API and a JSON API, until Ctrl-C."""
     import socket
