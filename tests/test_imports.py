@@ -31,7 +31,7 @@ MAY_IMPORT = {
     "pipeline": CHECKS | HEAVY | {"corpus", "guards", "metrics", "models", "noise", "tokens"},
     "filtering": BASE | {"documents", "proofreading", "reports"},
     "baselines": ENGINE | HEAVY | {"corpus", "metrics", "models", "tokens"},
-    "server": CHECKS | {"about", "documents", "proofreading", "reports"},
+    "server": CHECKS | {"about", "documents", "project", "proofreading", "reports"},
     "proofreading": CHECKS | {"documents", "guards", "pipeline", "reports", "tokens", "torch"},
 }
 MAY_IMPORT["project"] = BASE | {"documents", "rules"}

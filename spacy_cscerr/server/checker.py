@@ -20,6 +20,7 @@ from ..proofreading.finder import Finder
 from ..text.term_files import terms_of
 from ..text.windows import MAX_WINDOW, Window
 from ..types import THOROUGH, Component, Language, ProfileSetting
+from .preparation import Preparation
 from .words import WordList
 
 SHORT, MEDIUM = 2_000, 50_000  # characters
@@ -52,6 +53,7 @@ class Job:
     documents: Sequence[Document]
     n_characters: int
     n_read: int = 0
+    is_preparing: bool = False
     is_abandoned: bool = False
     future: Future[list[Section]] = field(default_factory=Future)
 
@@ -94,6 +96,7 @@ class Checker:
         self._finder = lru_cache(N_FINDERS)(self._new_finder)
         self._waiting: dict[tuple[Options, int], list[Job]] = {}
         self._lock = Lock()
+        self._preparation = Preparation(THOROUGH)
         self._short = ThreadPoolExecutor(min(4, os.process_cpu_count() or 1))
         self._medium, self._long = ThreadPoolExecutor(8), ThreadPoolExecutor(3)
 
@@ -103,12 +106,17 @@ class Checker:
         job.future.result()
 
     def close(self) -> None:
+        self._preparation.stop()
         for pool in self._short, self._medium, self._long:
             pool.shutdown(cancel_futures=True)
 
     async def check(self, job: Job, options: Options) -> list[Section]:
         """The sections of the job's documents, with their errors. Cancelling it stops the work."""
         options = self._with_words(options)
+        if options.thorough and not self.defaults.verifier:  # else `load` has fetched it
+            job.is_preparing = True
+            await self._preparation.finished()
+            job.is_preparing = False
         if self._verifier(options) or job.n_characters > MEDIUM:
             # Even a sentence takes long in the thorough mode, but it needn't wait for a book.
             pool = self._long if job.n_characters > SHORT else self._medium

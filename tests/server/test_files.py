@@ -10,6 +10,7 @@ import pytest
 from spacy_cscerr import check
 from spacy_cscerr.server.page.uploads import plain_message
 from spacy_cscerr.server.spans import Utf16, word_span
+from spacy_cscerr.text.terms import Terms
 from spacy_cscerr.types import TextError
 
 TYPO, OTHER = "我们己经在图书馆认真地看书。", "老师今天在办公室讨论复杂的问提。"
@@ -199,3 +200,47 @@ def test_ignoring_a_findings_word_removes_it(client):
     text = f"{TYPO}{OTHER}老师今天给家里人写写信。"
     words = [finding["word"] for finding in upload(client, "a.txt", text)["result"]["findings"]]
     assert len(words) == 3 and check(text, ignore=words) == []
+
+
+def test_a_corpus_gets_a_word_copy_with_its_class(client):
+    data = "".join(f'{{"text": "{text}"}}\n' for text in ("😀", TYPO, OTHER)).encode()
+    files = [with_first_accepted(client, name, data) for name in ("a.jsonl", "b.txt")]
+    copy = docx.Document(
+        io.BytesIO(
+            ZipFile(io.BytesIO(download(client, "word", *files)[1])).read("a.commented.docx")
+        )
+    )
+    assert [paragraph.text for paragraph in copy.paragraphs] == ["😀", TYPO, OTHER]
+    marked = copy.element.xpath("//w:commentRangeStart/following-sibling::w:r[1]")
+    assert [run.text for run in marked] == ["己", "提"]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.md", "人非常**很**多。", "人非常多。"),
+        ("a.md", "人非常 ~~*很*~~ 多。", "人非常  多。"),
+        ("a.md", "人非常**很多**。", "人非常**多**。"),
+        ("a.md", "**人非常**很**多**了。", "**人非常多**了。"),
+        ("a.rst", "人非常 **很** 多。", "人非常  多。"),
+        ("a.txt", "人非常*很*多。", "人非常**多。"),
+    ],
+)
+def test_a_deletion_leaves_no_bare_marks(client, name, before, after):
+    start = before.index("很")
+    finding = NOTE | {"from": start, "to": start + 1, "message": "", "choice": ""}
+    assert download(client, "corrected", (name, before.encode(), [finding]))[1].decode() == after
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "suggestions"),
+    [
+        ("a.txt", "{}", ['<"']),
+        ("a.html", "<p>{}</p>", []),
+        ("a.po", 'msgid "a"\nmsgstr "{}"\n', []),
+    ],
+)
+def test_a_suggestion_that_would_break_the_markup_is_withheld(serve, name, form, suggestions):
+    client = serve(terms=Terms([], {"看书": '<"'}))
+    findings = upload(client, name, form.format(TYPO).encode())["result"]["findings"]
+    assert findings[-1]["suggestions"] == suggestions

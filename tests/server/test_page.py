@@ -216,6 +216,24 @@ def test_the_ignore_list_and_the_settings_last(page, visit, tmp_path):
     expect(page.locator(".words li")).to_have_text(["问提", "颐和园"])
 
 
+def test_the_thorough_mode_says_that_it_downloads(page):
+    enter(page, TYPO)
+    page.evaluate(
+        """() => {
+            const start = (stream) => stream.enqueue(new TextEncoder().encode(line));
+            const [line, real] = ['{"progress": "preparing"}\\n', fetch];
+            window.fetch = async (path, options) => path.includes("thorough=true")
+                ? new Response(new ReadableStream({ start })) : real(path, options);
+        }"""
+    )
+    click(page, "Settings")
+    expect(page.locator("#settings")).to_contain_text("412 MB")
+    page.check("#thorough")
+    expect(page.locator("#settings .preparing")).to_contain_text("412 MB")
+    press(page, "Escape")
+    expect(page.locator("#toolbar .preparing")).to_be_visible()
+
+
 def test_a_class_from_dropping_to_downloading(page):
     essay = f"😀\r\n{TYPO}\r\n{OTHER}\r\n{EXTRA}"
     drop(page, [("2.docx", "damaged"), ("1.txt", essay), ("10.md", OTHER), ("10.md", TYPO)])

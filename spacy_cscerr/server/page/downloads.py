@@ -134,8 +134,7 @@ def _attach(findings: list[Reviewed], upload: Upload) -> None:
 def _word_copy(upload: Upload, folder: Path, lang: Language, hide_answers: bool) -> bytes:
     target = folder / "copy.docx"
     report = WordReport(io.StringIO(), lang, target, [upload.original], hide_answers=hide_answers)
-    for section in upload.parts:
-        report.add(section)
+    report.add(upload.joined())
     return target.read_bytes()
 
 

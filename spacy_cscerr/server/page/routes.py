@@ -58,7 +58,7 @@ async def _messages(
         task = asyncio.create_task(checker.check(job, options))
         try:
             while not (await asyncio.wait([task], timeout=PROGRESS_INTERVAL))[0]:
-                yield {"progress": max(0.01, job.progress)}
+                yield {"progress": "preparing" if job.is_preparing else max(0.01, job.progress)}
         finally:
             task.cancel()
         task.result()
@@ -68,7 +68,9 @@ async def _messages(
     except HTTPException as error:
         yield {"problem": "tooLarge", "detail": error.detail}
     except ModelError as error:
-        yield {"problem": "noModel", "detail": str(error)}
+        from ...verifiers.store import FOLDER_ADVICE
+
+        yield {"problem": "noModel", "detail": str(error).removesuffix(FOLDER_ADVICE).strip()}
     except Exception as error:  # the reply has begun, so no status can say it
         log_without_text(error)
         yield {"problem": "failed"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path, PurePath
 from typing import Any
@@ -11,6 +12,7 @@ from ...documents.file_types import NEEDS_CONVERTING, PICTURES
 from ...documents.finding import find_documents
 from ...documents.text import StringDocument, find_plain_prose
 from ...errors import InputError
+from ...project.excerpts import Excerpts
 from ...text.edits import choose_edits
 from ...types import RULE_LABELS, TextError
 from ..limits import require_short_enough
@@ -70,6 +72,17 @@ class Upload(Document):
     def sections(self) -> Iterator[Section]:
         return iter(self.parts)
 
+    def joined(self) -> Section:
+        """Its records as one text, with their errors."""
+        if not self.parts[0].record_line:
+            return self.parts[0]
+        errors = [
+            replace(error, start_char=origin + error.start_char, end_char=origin + error.end_char)
+            for origin, section in zip(self.origins, self.parts, strict=True)
+            for error in section.errors
+        ]
+        return Section(self.original, self.text, [], 0, errors=errors)
+
     @property
     def n_to_check(self) -> int:
         return sum(len(prose.text) for section in self.parts for prose in section.prose)
@@ -86,11 +99,12 @@ class Upload(Document):
     def findings(self) -> Iterator[dict[str, Any]]:
         units = Utf16(self.text).units
         for origin, section in zip(self.origins, self.parts, strict=True):
-            safe = set(map(id, choose_edits(section.errors)))
+            safe, excerpts = set(map(id, choose_edits(section.errors))), Excerpts(section)
             for error in section.errors:
                 yield _shown(section.text, error) | {
                     "from": units(origin + error.start_char),
                     "to": units(origin + error.end_char),
+                    "suggestions": excerpts.writable_suggestions(error),
                     "isSafe": id(error) in safe,  # among those that --fix would apply together
                 }
 
@@ -101,7 +115,7 @@ def _shown(text: str, error: TextError) -> dict[str, Any]:
     can_ignore = word.isalnum() and 1 < len(word) <= MAX_WORD_LENGTH
     is_short = error.end_char - error.start_char < 2 or not is_rule
     around = text[first : error.start_char], text[error.end_char : last]
-    fields = "label", "score", "suggestions", "confident", "rule", "message", "severity"
+    fields = "label", "score", "confident", "rule", "message", "severity"
     return {name: getattr(error, name) for name in fields} | {
         "word": word if can_ignore and error.label != "punctuation" else None,
         "around": around if is_short else ("", ""),

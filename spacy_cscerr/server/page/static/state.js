@@ -10,7 +10,7 @@ export const state = {
   choices: { currentId: draft.id, lang: "", hideAnswers: false },
   server: {},
   words: [],
-  /** From 0 to 1, by the id of each document that is being checked. */
+  /** From 0 to 1, or "preparing", by the id of each document that is being checked. */
   progress: new Map(),
   activeId: null,
   filter: "all",
@@ -25,6 +25,7 @@ export const state = {
 export const current = () =>
   state.documents.find(({ id }) => id === state.choices.currentId) ?? draft;
 export const files = () => state.documents.filter((doc) => doc !== draft);
+export const isPreparing = () => [...state.progress.values()].includes("preparing");
 export const setting = (name) => state.choices[name] ?? state.server[name];
 
 // randomUUID needs HTTPS, which a server on the local network hasn't.

@@ -107,6 +107,8 @@ export default {
   "profileHint.published": "Raise the fewest false alarms",
   thorough: "Thorough mode",
   thoroughHint: "Finds more, slowly. Its first use downloads a model of 412 MB.",
+  preparing:
+    "Getting the thorough mode ready. The first time, it downloads 412 MB, which can take several minutes.",
   ignoreList: "Ignore list",
   ignoreListHint: "Names and terms that are never flagged",
   wordPlaceholder: "Words, with commas",

@@ -107,6 +107,7 @@ export default {
   "profileHint.published": "盡量減少誤報",
   thorough: "深度檢查",
   thoroughHint: "能發現更多問題，但速度較慢。首次使用需下載 412 MB 的模型。",
+  preparing: "正在準備深度檢查。首次使用需下載 412 MB 的模型，可能需要幾分鐘。",
   ignoreList: "忽略詞表",
   ignoreListHint: "這些人名、術語不會再被標出",
   wordPlaceholder: "輸入詞語，多個用逗號隔開",

@@ -107,6 +107,7 @@ export default {
   "profileHint.published": "尽量减少误报",
   thorough: "深度检查",
   thoroughHint: "能发现更多问题，但速度较慢。首次使用需下载 412 MB 的模型。",
+  preparing: "正在准备深度检查。首次使用需下载 412 MB 的模型，可能需要几分钟。",
   ignoreList: "忽略词表",
   ignoreListHint: "这些人名、术语不会再被标出",
   wordPlaceholder: "输入词语，多个用逗号隔开",

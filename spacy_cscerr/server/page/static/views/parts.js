@@ -1,4 +1,5 @@
 // Small pieces that several views use. Values in a template stay text, whatever they hold.
+import { t } from "../language.js";
 import { html } from "../vendor/libraries.js";
 
 export const icon = (name) =>
@@ -9,3 +10,9 @@ export const iconButton = (name, label, action, isDisabled = false) =>
     ?disabled=${isDisabled} @click=${action}>${icon(name)}</button>`;
 
 export const spinner = html`<span class="spinner" aria-hidden="true"></span>`;
+
+export const banner = (text, detail) =>
+  html`<p class="banner" role="alert">${icon("circle-alert")}<span>${text} <small>${detail}</small></span></p>`;
+
+export const preparing = () =>
+  html`<p class="banner preparing" role="status">${spinner}<span>${t("preparing")}</span></p>`;

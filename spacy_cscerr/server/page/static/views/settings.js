@@ -2,9 +2,9 @@
 import { checkAll } from "../checking.js";
 import { STRINGS, language, t } from "../language.js";
 import { changeWords } from "../review.js";
-import { choose, setting, state } from "../state.js";
-import { html, live } from "../vendor/libraries.js";
-import { iconButton } from "./parts.js";
+import { choose, current, isPreparing, setting, state } from "../state.js";
+import { html, live, nothing } from "../vendor/libraries.js";
+import { banner, iconButton, preparing } from "./parts.js";
 
 const PROFILES = ["auto", "learner", "draft", "published"];
 const SHORTCUTS = {
@@ -39,6 +39,13 @@ const profile = (name) => html`<label class="option">
 const word = (text) =>
   html`<li>${text}${iconButton("x", t("removeWord", text), () => changeWords({ remove: [text] }))}</li>`;
 
+/** The dialog covers the sheet, which says the same. */
+function thoroughState() {
+  if (!setting("thorough")) return nothing;
+  if (isPreparing()) return preparing();
+  return current().problem?.code === "noModel" ? banner(t("noModel")) : nothing;
+}
+
 export const settingsDialog =
   () => html`<dialog id="settings" closedby="any" aria-label=${t("settings")}>
   <div class="bar"><h2>${t("settings")}</h2>${iconButton("x", t("close"), () => dialog().close())}</div>
@@ -48,6 +55,7 @@ export const settingsDialog =
     <input type="checkbox" role="switch" id="thorough" .checked=${live(Boolean(setting("thorough")))}
       @change=${({ target }) => set({ thorough: target.checked })} />
   </label>
+  ${thoroughState()}
   <form @submit=${addWords}>
     <label for="word"><b>${t("ignoreList")}</b><small>${t("ignoreListHint")}</small></label>
     <div class="field">

@@ -4,9 +4,9 @@ import * as editor from "../editor.js";
 import { close, open, pickFiles, turn } from "../files.js";
 import { t } from "../language.js";
 import { startNote } from "../review.js";
-import { current, draft, files, save, state, tell } from "../state.js";
+import { current, draft, files, isPreparing, save, state, tell } from "../state.js";
 import { html, nothing } from "../vendor/libraries.js";
-import { icon, iconButton, spinner } from "./parts.js";
+import { banner, icon, iconButton, preparing, spinner } from "./parts.js";
 
 function setDraft(text) {
   editor.replace({ from: 0, to: draft.text.length, insert: text });
@@ -32,9 +32,6 @@ function pager(doc) {
   </span>`;
 }
 
-const banner = (text, detail) =>
-  html`<p class="banner" role="alert">${icon("circle-alert")}<span>${text} <small>${detail}</small></span></p>`;
-
 export function toolbar() {
   const doc = current();
   const share = state.progress.get(doc.id);
@@ -50,11 +47,12 @@ export function toolbar() {
           ? iconButton("trash-2", t("clear"), clearDraft, !doc.text)
           : iconButton("trash-2", t("removeFile"), () => close([doc]))
       }
-      ${share ? html`<progress value=${share} aria-label=${t("checking")}></progress>` : nothing}
+      ${share > 0 ? html`<progress value=${share} aria-label=${t("checking")}></progress>` : nothing}
     </div>
+    ${isPreparing() ? preparing() : nothing}
     ${state.isOffline ? banner(t("offline")) : nothing}
     ${state.isUnsaved ? banner(t("unsaved")) : nothing}
-    ${doc.problem && doc.text ? banner(t(doc.problem.code), doc.problem.detail) : nothing}
+    ${doc.problem && doc.text && !isPreparing() ? banner(t(doc.problem.code), doc.problem.detail) : nothing}
     ${doc.notices?.map(({ code, detail }) => banner(t(code), detail))}
   `;
 }
@@ -85,7 +83,7 @@ function status(doc) {
   if (doc.problem || state.isOffline) return "";
   if (isChecked(doc)) return t("checked");
   const share = state.progress.get(doc.id);
-  return share ? `${t("checking")} ${Math.floor(100 * share)}%` : t("checking");
+  return share > 0 ? `${t("checking")} ${Math.floor(100 * share)}%` : t("checking");
 }
 
 export function footer() {
