@@ -103,9 +103,15 @@ async def follow_the_settings(editor, folder):
     (folder / "cscerr.toml").write_text(SETTINGS, "utf-8")
     editor.change("untitled:1", f"{TEXT}\n<!-- cscerr-disable -->\n{TEXT}", 4)
     assert await editor.marks() == [(2, 4, 6), (4, 2, 4)]
+    (folder / "cscerr.toml").write_text("thorough = true")
+    editor.change("untitled:1", TEXT, 5)
+    assert await editor.marks() == [] and "Can't download the verifier" in editor.messages[-1]
 
 
-def test_an_editing_session(tmp_path):
+def test_an_editing_session(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    for name in "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE":
+        monkeypatch.setenv(name, str(tmp_path / name))
     (tmp_path / "cscerr.toml").write_text(SETTINGS, "utf-8")
 
     async def session():

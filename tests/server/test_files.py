@@ -1,6 +1,8 @@
 import io
 import json
+import runpy
 import tempfile
+from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -136,6 +138,14 @@ def test_an_opendocument_file_is_corrected_as_a_word_file(client):
     name, data = download(client, "corrected", file)
     [paragraph] = docx.Document(io.BytesIO(data)).paragraphs
     assert (name, paragraph.text) == ("a.corrected.docx", TYPO.replace("己", "已"))
+
+
+def test_a_pdf_is_corrected_as_a_word_file(client):
+    pdf = runpy.run_path(Path(__file__).parents[1] / "cli/test_essays.py")["pdf"]
+    file = with_first_accepted(client, "a.pdf", pdf([(72, 72, 12, TYPO)], [(72, 72, 12, OTHER)]))
+    name, data = download(client, "corrected", file)
+    text = "".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs)
+    assert (name, text) == ("a.corrected.docx", TYPO.replace("己", "已") + OTHER)
 
 
 def test_a_class(client, monkeypatch, tmp_path):
