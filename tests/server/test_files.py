@@ -1,6 +1,8 @@
 import io
 import json
+import runpy
 import tempfile
+from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
 
@@ -10,6 +12,7 @@ import pytest
 from spacy_cscerr import check
 from spacy_cscerr.server.page.uploads import plain_message
 from spacy_cscerr.server.spans import Utf16, word_span
+from spacy_cscerr.text.terms import Terms
 from spacy_cscerr.types import TextError
 
 TYPO, OTHER = "我们己经在图书馆认真地看书。", "老师今天在办公室讨论复杂的问提。"
@@ -137,6 +140,14 @@ def test_an_opendocument_file_is_corrected_as_a_word_file(client):
     assert (name, paragraph.text) == ("a.corrected.docx", TYPO.replace("己", "已"))
 
 
+def test_a_pdf_is_corrected_as_a_word_file(client):
+    pdf = runpy.run_path(Path(__file__).parents[1] / "cli/test_essays.py")["pdf"]
+    file = with_first_accepted(client, "a.pdf", pdf([(72, 72, 12, TYPO)], [(72, 72, 12, OTHER)]))
+    name, data = download(client, "corrected", file)
+    text = "".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs)
+    assert (name, text) == ("a.corrected.docx", TYPO.replace("己", "已") + OTHER)
+
+
 def test_a_class(client, monkeypatch, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
@@ -199,3 +210,47 @@ def test_ignoring_a_findings_word_removes_it(client):
     text = f"{TYPO}{OTHER}老师今天给家里人写写信。"
     words = [finding["word"] for finding in upload(client, "a.txt", text)["result"]["findings"]]
     assert len(words) == 3 and check(text, ignore=words) == []
+
+
+def test_a_corpus_gets_a_word_copy_with_its_class(client):
+    data = "".join(f'{{"text": "{text}"}}\n' for text in ("😀", TYPO, OTHER)).encode()
+    files = [with_first_accepted(client, name, data) for name in ("a.jsonl", "b.txt")]
+    copy = docx.Document(
+        io.BytesIO(
+            ZipFile(io.BytesIO(download(client, "word", *files)[1])).read("a.commented.docx")
+        )
+    )
+    assert [paragraph.text for paragraph in copy.paragraphs] == ["😀", TYPO, OTHER]
+    marked = copy.element.xpath("//w:commentRangeStart/following-sibling::w:r[1]")
+    assert [run.text for run in marked] == ["己", "提"]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.md", "人非常**很**多。", "人非常多。"),
+        ("a.md", "人非常 ~~*很*~~ 多。", "人非常  多。"),
+        ("a.md", "人非常**很多**。", "人非常**多**。"),
+        ("a.md", "**人非常**很**多**了。", "**人非常多**了。"),
+        ("a.rst", "人非常 **很** 多。", "人非常  多。"),
+        ("a.txt", "人非常*很*多。", "人非常**多。"),
+    ],
+)
+def test_a_deletion_leaves_no_bare_marks(client, name, before, after):
+    start = before.index("很")
+    finding = NOTE | {"from": start, "to": start + 1, "message": "", "choice": ""}
+    assert download(client, "corrected", (name, before.encode(), [finding]))[1].decode() == after
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "suggestions"),
+    [
+        ("a.txt", "{}", ['<"']),
+        ("a.html", "<p>{}</p>", []),
+        ("a.po", 'msgid "a"\nmsgstr "{}"\n', []),
+    ],
+)
+def test_a_suggestion_that_would_break_the_markup_is_withheld(serve, name, form, suggestions):
+    client = serve(terms=Terms([], {"看书": '<"'}))
+    findings = upload(client, name, form.format(TYPO).encode())["result"]["findings"]
+    assert findings[-1]["suggestions"] == suggestions
