@@ -32,6 +32,7 @@ COMMAND = [sys.executable, "-m", "spacy_cscerr"]
 LENGTHS = range(20, 301)  # of a passage
 DOCUMENT, PARAGRAPH, N_EDITS = 20_000, 100, 20
 N_COMPARED = 1000
+N_TURNS = 4
 COMPONENTS = ("spelling_detector", "grammar_diagnoser", "rule_checker")
 
 
@@ -114,17 +115,21 @@ def n_like_the_command(replies: list[Reply], folder: Path) -> int:
     return sum(reply.findings == own for reply, own in zip(replies, expected, strict=True))
 
 
-def pipe_rate(texts: list[str]) -> float:
+def pipe_rate(nlp: Any, texts: list[str]) -> float:
+    start = perf_counter()
+    for _ in nlp.pipe(texts):
+        pass
+    return sum(map(len, texts)) / (perf_counter() - start)
+
+
+def load_pipeline(texts: list[str]) -> Any:
     import spacy
 
     nlp = spacy.blank("zh")
     for name in COMPONENTS:
         nlp.add_pipe(name)
-    list(nlp.pipe(texts[:20]))
-    start = perf_counter()
-    for _ in nlp.pipe(texts):
-        pass
-    return sum(map(len, texts)) / (perf_counter() - start)
+    list(nlp.pipe(texts))
+    return nlp
 
 
 def main() -> None:
@@ -143,17 +148,23 @@ def main() -> None:
         sys.exit(f"Too few passages have {PARAGRAPH} characters; give more text.")
     others = [line for line in passages if line not in long]
 
+    nlp = load_pipeline(long[:20])
+
     with TemporaryDirectory() as name:
         with serving(Path(name)) as (address, server):
             first, edits = time_edits(address, [line[: PARAGRAPH - 1] + "。" for line in long])
-            replies, seconds, memory = load(address, server, others, args.clients, args.seconds)
+            replies, seconds, peaks, pipe_rates = [], 0.0, [], []
+            for _ in range(N_TURNS):  # in turns, since a shared machine's speed drifts
+                unsent, share = others[len(replies) :], args.seconds / N_TURNS
+                own, taken, memory = load(address, server, unsent, args.clients, share)
+                replies, seconds, peaks = replies + own, seconds + taken, [*peaks, max(memory)]
+                pipe_rates.append(pipe_rate(nlp, [reply.text for reply in own[: nlp.batch_size]]))
         compared = replies[:N_COMPARED]
         n_same = n_like_the_command(compared, Path(name))
     n_characters = sum(len(reply.text) for reply in replies)
     rate = n_characters / seconds
-    baseline = pipe_rate([reply.text for reply in replies[: len(replies) // 3]])
+    baseline = np.mean(pipe_rates)
     latencies = np.percentile([1000 * reply.seconds for reply in replies], [50, 95, 99])
-    quarters = [part.max() for part in np.array_split(np.array(memory), 4)]
     rows = {
         "Requests": f"{len(replies):,}, of {n_characters / len(replies):.0f} characters on average",
         "Failed requests": sum(reply.findings is None for reply in replies),
@@ -162,7 +173,7 @@ def main() -> None:
         "The same for `nlp.pipe`": f"{baseline:,.0f}",
         "Share of `nlp.pipe`": f"{rate / baseline:.0%}",
         "Latency: median, 95th and 99th percentile": "{:.0f}, {:.0f}, {:.0f} ms".format(*latencies),
-        "Peak memory in each quarter": "{:.0f}, {:.0f}, {:.0f}, {:.0f} MB".format(*quarters),
+        "Peak memory in each quarter": "{:.0f}, {:.0f}, {:.0f}, {:.0f} MB".format(*peaks),
         "First check of the long document": f"{first:.1f} s",
         "An edit of it: median, slowest": f"{np.median(edits):.0f}, {max(edits):.0f} ms",
     }

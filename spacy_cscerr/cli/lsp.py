@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from ..messages.locales import locale_language
-from ..types import Language
-from .options import LANG_HELP
+from ..types import THOROUGH, Language
+from .options import LANG_HELP, Thorough
 
 
 def lsp(
@@ -18,6 +18,7 @@ def lsp(
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="A pipeline that you trained.")
     ] = None,
+    thorough: Thorough = False,
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # some clients add it
 ) -> None:
     """Check as you type in an editor: a language server on standard input and output."""
@@ -25,6 +26,5 @@ def lsp(
     from ..language_server.server import ProofreadingServer
     from ..project.settings import Settings
 
-    ProofreadingServer(
-        Checks(Settings(lang=lang, model=model), config, locale_language())
-    ).start_io()
+    settings = Settings(lang=lang, model=model, verifier=THOROUGH if thorough else None)
+    ProofreadingServer(Checks(settings, config, locale_language())).start_io()

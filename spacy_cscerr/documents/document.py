@@ -89,7 +89,10 @@ class Document(ABC):
         digest: Of the bytes read, to notice a later change.
         why_not_fixed: Set where its name, or the way that it was found, forbids rewriting it.
         is_named: Whether the user named it, and not only its folder.
+        tells_unchecked: Whether its reader is told of sentences in other languages.
     """
+
+    tells_unchecked = True
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path, self.encoding = path, encoding

@@ -54,7 +54,7 @@ class Prose:
         reach = start == end  # an insertion touches both its neighbours
         touched = self.offsets[max(0, start - reach) : end + reach]
         is_locked = self.is_read_only or not self.read_only_offsets.isdisjoint(touched)
-        if is_locked or not all(self._fits(start, end, new) for new in error.suggestions[:1]):
+        if is_locked or not all(self.takes(self.text[start:end], s) for s in error.suggestions[:1]):
             error = replace(error, confident=False)
         if not self.stand_ins.isdisjoint(range(start, end)):
             return None
@@ -79,11 +79,10 @@ class Prose:
             confident=error.confident and is_safe,
         )
 
-    def _fits(self, start: int, end: int, suggestion: str) -> bool:
-        old = self.text[start:end]
+    def takes(self, old: str, suggestion: str) -> bool:
         if self.has_fixed_width and _width(old) != _width(suggestion):
             return False
-        return set(trim_edit(start, old, suggestion)[2]).isdisjoint(self.reserved)
+        return set(trim_edit(0, old, suggestion)[2]).isdisjoint(self.reserved)
 
     def _spares_markup(self, start: int, end: int, suggestion: str) -> bool:
         if not all(map(self._follows, range(start + 1, end))):

@@ -103,6 +103,8 @@ class NotebookDocument(TextDocument):
 class StringDocument(TextDocument):
     """A text that a program hands over."""
 
+    tells_unchecked = False
+
     def __init__(self, text: str, find_prose: FindProse) -> None:
         super().__init__(STANDARD_INPUT, None, find_prose)
         self._text = text

@@ -75,7 +75,7 @@ class Findings:
                 lsp.CodeActionKind.QuickFix,
                 about,
                 is_preferred=error.confident and new == error.suggestions[0],
-                edit=self._edit([edit]),
+                edit=self._edit([excerpts.with_bare_marks(edit)]),
             )
         excerpt = excerpts.of(error)
         if term := excerpt.term(error):

@@ -2,18 +2,19 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ..documents.document import Section
 from ..documents.prose import Prose, whole
-from ..text.edits import trim_edit
 from ..text.script import fold_script, is_han
 from ..text.segments import word_edges_around
 from ..types import TextError
 
 CONTEXT = 6  # characters of the clause on each side
 REACH = 100  # in which they are looked for, past spacing
+EMPHASIS_MARKS = "*_~"
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r")
 
 
@@ -67,10 +68,25 @@ class Excerpts:
         return Excerpt(_clause(before[::-1])[::-1], squeezed(prose.text[start:end]), _clause(after))
 
     def writable_suggestions(self, error: TextError) -> list[str]:
-        """Those that add no character which is markup in that place."""
-        old = self._section.text[error.start_char : error.end_char]
-        reserved = set(self.prose_at(error).reserved)
-        return [new for new in error.suggestions if reserved.isdisjoint(trim_edit(0, old, new)[2])]
+        """Those that write no markup in that place, and leave a table's columns aligned."""
+        old, prose = self._section.text[error.start_char : error.end_char], self.prose_at(error)
+        return [new for new in error.suggestions if prose.takes(old, new)]
+
+    def with_bare_marks(self, edit: TextError) -> TextError:
+        """Deleting all of **this** takes its stars too, which would otherwise show."""
+        text, start, end = self._section.text, edit.start_char, edit.end_char
+        if edit.suggestions[0]:
+            return edit
+        prose = self.prose_at(edit)
+        while (
+            0 < start < end < len(text)
+            and text[start - 1] == text[end] in EMPHASIS_MARKS
+            and text[end] in prose.reserved
+            and start - 1 not in prose.offsets
+            and end not in prose.offsets
+        ):
+            start, end = start - 1, end + 1
+        return replace(edit, start_char=start, end_char=end)
 
     def has(self, excerpt: Excerpt) -> bool:
         return "".join(excerpt) in self._all_text

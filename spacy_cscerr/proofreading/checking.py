@@ -11,7 +11,7 @@ from typing import Protocol
 from ..documents.document import Document, Section
 from ..documents.prose import Prose
 from ..errors import InputError
-from ..guards.languages import Foreign, find_foreign
+from ..guards.languages import find_foreign
 from ..guards.mentions import vet_mention
 from ..rules.page import Page
 from ..rules.pairs import MAX_SPAN, UNPAIRED, unpaired
@@ -116,9 +116,9 @@ def check_sections(
     for results in find_errors(texts()):
         batch = waiting.popleft()
         parts = [step for step in batch if isinstance(step, _Part)]
-        foreign = find_foreign([part.text for part in parts]) if parts else []
-        for own in zip(parts, results, foreign, strict=True):
-            _record(*own)
+        for part, found in zip(parts, results, strict=True):
+            _record(part, found)
+        _count_unchecked([part for part in parts if part.section.document.tells_unchecked])
         n_bytes = sum(part.n_bytes for part in parts)
         for step in batch:
             if isinstance(step, Section):
@@ -142,10 +142,15 @@ def check_strings(documents: Iterable[Document], finder: Finder) -> Iterator[lis
             yield outcome.errors
 
 
-def _record(part: _Part, found: list[TextError], foreign: list[Foreign]) -> None:
+def _count_unchecked(parts: list[_Part]) -> None:
+    foreign = find_foreign([part.text for part in parts]) if parts else []
+    for part, own in zip(parts, foreign, strict=True):
+        part.section.n_unchecked.update(sentence.language for sentence in own if sentence.is_sure)
+
+
+def _record(part: _Part, found: list[TextError]) -> None:
     """Take the errors of the part's text back to its section."""
     section, located = part.section, []
-    section.n_unchecked.update(sentence.language for sentence in foreign if sentence.is_sure)
     origins = [0, *accumulate(len(piece.text) + len(PIECE_BREAK) for piece in part.pieces)]
     for error in part.without_cut_pairs(found):
         i = bisect_right(origins, error.start_char) - 1

@@ -179,8 +179,9 @@ def _fix(document: Document, accepted: list[_Finding]) -> list[_Finding]:
     splices, applied, encoding = [], [], document.reading.encoding
     for _, run in groupby(accepted, lambda finding: id(finding.section)):
         findings = list(run)
+        excerpts = Excerpts(findings[0].section)
         edits = {
-            replace(f.error, suggestions=[new], confident=True): f
+            excerpts.with_bare_marks(replace(f.error, suggestions=[new], confident=True)): f
             for f in findings
             if (new := f.suggestions[int(f.answer) - 1])
             == new.encode(encoding, "replace").decode(encoding)

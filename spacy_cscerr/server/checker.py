@@ -182,7 +182,9 @@ class Checker:
 
     def _sections(self, jobs: list[Job], options: Options) -> dict[Document, list[Section]]:
         finder, is_alone = copy(self._finder(options)), len(jobs) == 1
-        if is_alone:
+        if all(job.n_characters <= MAX_WINDOW for job in jobs):
+            finder.windows = None  # an edit leaves nothing of them to reuse
+        elif is_alone:
             finder.windows = _Watched(self._windows, jobs[0])
         documents = [document for job in jobs for document in job.documents]
         sections = defaultdict(list)

@@ -65,12 +65,11 @@ class NgramCounts:
             keys = _keys(points, order)
             counts, asked = np.zeros(keys.shape), np.broadcast_to(possible, keys.shape)
             distinct, inverse = np.unique(keys[asked], return_inverse=True)  # edits share most runs
-            own, found = np.zeros(len(distinct)), np.arange(len(distinct))
-            for level, n in enumerate(LEVELS[order]):
-                places = np.stack([*_places(distinct[found], level, 8 * len(self.bitmap))])
-                found = found[(self.bitmap[places >> 3] >> (places & 7) & 1).all(axis=0)]
-                own[found] = np.log1p(n)
-            counts[asked] = own[inverse]
+            levels = np.arange(len(LEVELS[order]), dtype=np.uint64)[:, None]
+            places = np.stack([*_places(distinct, levels, 8 * len(self.bitmap))])
+            is_set = (self.bitmap[places >> 3] >> (places & 7) & 1).all(axis=0)
+            n_reached = np.logical_and.accumulate(is_set).sum(axis=0)
+            counts[asked] = np.log1p([0, *LEVELS[order]])[n_reached[inverse]]
             # A run can't have been seen unless both its parts were, which spares most false hits.
             possible = (counts[:, 1:] > 0) & (counts[:, :-1] > 0)
             yield counts
@@ -85,7 +84,7 @@ def _keys(points: NDArray[np.uint16], order: int) -> NDArray[np.uint64]:
     return keys
 
 
-def _places(keys: NDArray[np.uint64], level: int, n_bits: int) -> Iterator[NDArray[np.int64]]:
+def _places(keys: NDArray[np.uint64], level: Any, n_bits: int) -> Iterator[NDArray[np.int64]]:
     mixed = keys * _MULTIPLIER + np.uint64(level)
     for _ in range(N_HASHES):
         mixed = (mixed ^ mixed >> _HALF) * _MULTIPLIER

@@ -34,3 +34,18 @@ def test_a_file_that_cannot_be_written_costs_no_other(check, write):
     result = check(".", "--review", input="1\n")
     assert result.exit_code == 2 and "a.txt: not saved: it is read-only" in result.stderr
     assert b.read_text("utf-8") == "她已经来了。"
+
+
+def test_deleting_all_of_a_bold_word_takes_its_stars(check, write, monkeypatch):
+    errors = [TextError(2, 3, "R", 0.6, [""])]
+    monkeypatch.setattr(finder, "find_errors", lambda texts, *_: [errors for _ in texts])
+    check(path := write("a.md", "非常**很**多人来了。"), "--review", input="1\n")
+    assert path.read_text("utf-8") == "非常多人来了。"
+
+
+def test_a_suggestion_that_would_misalign_a_table_is_not_offered(check, write, monkeypatch):
+    errors = [TextError(0, 1, "S", 0.6, ["我们", "她"])]
+    monkeypatch.setattr(finder, "find_errors", lambda texts, *_: [errors for _ in texts])
+    table = "+--------+\n| 他来了 |\n+--------+\n"
+    check(path := write("a.rst", table), "--review", input="1\n")
+    assert path.read_text("utf-8") == table.replace("他", "她")

@@ -21,8 +21,6 @@ from ...text.script import script_leaning
 from ...types import CUSTOM, TextError
 from .uploads import Upload
 
-EMPHASIS_MARKS = "*_~"
-
 
 def corrected(upload: Upload) -> tuple[bytes, str]:
     """Its bytes and its suffix. The sections' errors are the accepted changes."""
@@ -54,26 +52,7 @@ def _as_edits(section: Section) -> list[TextError]:
             )
         elif new or start < end:
             edits.append(TextError(start, end, CUSTOM, 1.0, [new], confident=True))
-    return _without_bare_marks(section, edits)
-
-
-def _without_bare_marks(section: Section, edits: list[TextError]) -> list[TextError]:
-    """Deleting all of **this** takes its stars too, which would otherwise show."""
-    text, excerpts, widened = section.text, Excerpts(section), list[TextError]()
-    for edit in edits:
-        start, end = edit.start_char, edit.end_char
-        if not edit.suggestions[0]:
-            prose = excerpts.prose_at(edit)
-            while (
-                0 < start < end < len(text)
-                and text[start - 1] == text[end] in EMPHASIS_MARKS
-                and text[end] in prose.reserved
-                and start - 1 not in prose.offsets
-                and end not in prose.offsets
-            ):
-                start, end = start - 1, end + 1
-        widened.append(replace(edit, start_char=start, end_char=end))
-    return widened
+    return [*map(Excerpts(section).with_bare_marks, edits)]
 
 
 def _corrected_in_place(upload: Upload) -> bytes:

@@ -37,6 +37,7 @@ class Upload(Document):
     def __init__(self, original: Document, name: str) -> None:
         super().__init__(STANDARD_INPUT)
         self.original, self.name, original.name = original, name, name
+        original.tells_unchecked = True
         self.parts, self._bad_records, n_characters = list[Section](), list[str](), 0
         for section in original.sections():
             if isinstance(section, InputError):
