@@ -9,7 +9,7 @@ import typer
 from ..documents.file_types import FileType
 from ..errors import InputError
 from ..messages.locales import locale_language
-from ..types import TASKS, THOROUGH, FailOn, Language, Task
+from ..types import THOROUGH, FailOn, Language, Task
 from . import options as shared
 from .arguments import expand_wildcards
 from .language import choose_language
@@ -117,14 +117,12 @@ def check(
     from ..documents.finding import find_documents
     from ..documents.text import prose_finder
     from ..project.projects import Projects
-    from ..project.settings import Settings
     from ..proofreading.checker import Checker
     from ..proofreading.formats import make_report
     from ..proofreading.run import proofread
     from ..proofreading.sieve import BaselineUpdate, Sieve
     from ..reports.destination import is_report, opened, require_replaceable
     from ..reports.streams import say
-    from ..rules.rule_set import as_names
     from ..text.decode import codec_name
 
     choose_language(lang, paths[0], config, isolated)
@@ -159,7 +157,7 @@ def check(
         raise InputError(f"there is no baseline {baseline}; make it with --update-baseline")
 
     paths = [Path(name) for name in expand_wildcards(paths)]
-    options = Settings(
+    options = shared.as_settings(
         profile=profile,
         only=only,
         verifier="" if no_thorough else verifier or (THOROUGH if thorough else None),
@@ -167,10 +165,13 @@ def check(
         lang=lang,
         fail_on=fail_on,
         baseline=baseline,
-        thresholds={} if threshold is None else dict.fromkeys(TASKS, threshold),
-        disable=as_names(disable),
-        enable=as_names(enable),
-    ).with_files(ignore or (), replacements or (), rules or ())
+        threshold=threshold,
+        ignore=ignore,
+        replacements=replacements,
+        rules=rules,
+        disable=disable,
+        enable=enable,
+    )
     projects = Projects(
         options,
         config,

@@ -76,14 +76,10 @@ def filter(
     from ..documents.document import STANDARD_INPUT as STANDARD
     from ..filtering.outputs import opened, require_safe
     from ..filtering.run import Filter, Settings
-    from ..proofreading.finder import Finder
+    from ..proofreading.checker import finder_for
     from ..proofreading.tally import count
     from ..reports.streams import say
-    from ..rules.catalog import read_definitions
-    from ..rules.rule_set import as_names
     from ..text.decode import codec_name
-    from ..text.term_files import read_ignore, read_replacements
-    from ..text.terms import Terms
 
     max_rate = math.inf if max_rate is None else max_rate
     if not 0 <= min_rate <= max_rate:
@@ -101,20 +97,20 @@ def filter(
     outputs = [path for path in (output, dropped, bad) if path]
     require_safe(outputs, [*paths, *also_read], overwrite=overwrite)
 
-    never = [term for path in ignore or [] for term in read_ignore(path)]
-    finder = Finder(
-        model=model,
-        only=only,
-        threshold=threshold,
-        terms=Terms(never, read_replacements(*replacements or [])),
-        n_threads=1 if jobs else None,
+    options = shared.as_settings(
         profile=profile,
-        disable=as_names(disable),
-        enable=as_names(enable),
-        definitions=read_definitions(rules),
-        lang=lang or current_language(),
+        only=only,
         verifier=verifier or (THOROUGH if thorough else None),
+        model=model,
+        lang=lang or current_language(),
+        threshold=threshold,
+        ignore=ignore,
+        replacements=replacements,
+        rules=rules,
+        disable=disable,
+        enable=enable,
     )
+    finder = finder_for(options, n_threads=1 if jobs else None)
     find = partial(finder.in_processes, jobs=jobs) if jobs and jobs > 1 else partial(map, finder)
     encoding = codec_name(encoding) if encoding else None
     settings = Settings(field, text_type, encoding, into, min_rate, max_rate)

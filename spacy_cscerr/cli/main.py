@@ -87,14 +87,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Proofreading": (check,),
+    "Proofreading": (check, lsp),
     "Corpora": (filter,),
     "In a browser or an editor": (serve,),
     "Data": (convert, convert_paper, prepare_text, corrupt, error_tables),
     "Training": (train, add_tagger, assemble, calibrate, bundle),
     "Scoring": (evaluate, compare, evaluate_sounds, score),
 }
-PANELS["Proofreading"] += (lsp,)
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)

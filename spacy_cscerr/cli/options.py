@@ -2,11 +2,14 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..types import Component, ProfileSetting
+from ..types import TASKS, Component, ProfileSetting
+
+if TYPE_CHECKING:
+    from ..project.settings import Settings
 
 LANG_HELP = "en, zh or zh-hant; else by locale."
 _checking = partial(typer.Option, rich_help_panel="Checking")
@@ -57,3 +60,25 @@ Jobs = Annotated[
         help="Processes of one core each.",
     ),
 ]
+
+
+def as_settings(
+    *,
+    ignore: list[Path] | None,
+    replacements: list[Path] | None,
+    rules: list[Path] | None,
+    disable: list[str] | None,
+    enable: list[str] | None,
+    threshold: float | None,
+    **others: Any,
+) -> Settings:
+    """The checking options, with their files read. `others` are fields of `Settings`."""
+    from ..project.settings import Settings
+    from ..rules.rule_set import as_names
+
+    return Settings(
+        thresholds={} if threshold is None else dict.fromkeys(TASKS, threshold),
+        disable=as_names(disable),
+        enable=as_names(enable),
+        **others,
+    ).with_files(ignore or (), replacements or (), rules or ())

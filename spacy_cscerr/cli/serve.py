@@ -59,17 +59,13 @@ def serve(
     import webbrowser
     from contextlib import closing
 
-    from ..proofreading.finder import Finder
+    from ..proofreading.checker import finder_for
     from ..reports.streams import say
-    from ..rules.catalog import read_definitions
-    from ..rules.rule_set import as_names
     from ..server.access import Access
     from ..server.app import create_app
     from ..server.checker import Checker
     from ..server.listening import address_of, is_loopback, listen, run_until_stopped
     from ..server.words import WordList
-    from ..text.term_files import read_ignore, read_replacements
-    from ..text.terms import Terms
 
     if token is not None and no_token:
         raise InputError("--token (or CSCERR_TOKEN) and --no-token exclude each other")
@@ -83,19 +79,20 @@ def serve(
         hosts=tuple(name.lower() for name in [*own_names, *(allow_host or [])]),
         origins=tuple(origin.lower().rstrip("/") for origin in allow_origin or []),
     )
-    ignored = [term for path in ignore or [] for term in read_ignore(path)]
-    defaults = Finder(
-        model,
-        only,
-        threshold,
-        Terms(ignored, read_replacements(*replacements or [])),
+    options = shared.as_settings(
         profile=profile,
-        disable=as_names(disable),
-        enable=as_names(enable),
-        definitions=read_definitions(rules),
-        lang=lang or "en",
+        only=only,
         verifier=verifier or (THOROUGH if thorough else None),
+        model=model,
+        lang=lang,
+        threshold=threshold,
+        ignore=ignore,
+        replacements=replacements,
+        rules=rules,
+        disable=disable,
+        enable=enable,
     )
+    defaults = finder_for(options)
     with listen(host, port) as listener, closing(Checker(defaults, WordList(words))) as checker:
         say("Loading the models...")
         checker.load()

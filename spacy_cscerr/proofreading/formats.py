@@ -17,20 +17,17 @@ def make_report(
     **options: Any,
 ) -> Report:
     """`options` are the keywords of the HTML and the Word report."""
-    from ..reports import diff, github, html, json_lines, sarif, submissions, terminal
+    from ..reports import csv, diff, github, html, json_lines, sarif, submissions, terminal
 
     if style == "docx":
         from ..reports.word import WordReport
 
         return WordReport(stream, lang, output, documents, **options)
-    if style == "csv":
-        from ..reports.csv import CsvReport
-
-        return CsvReport(stream, lang)
     return {
         "text": terminal.TerminalReport,
         "json": json_lines.JsonReport,
         "html": html.HtmlReport,
+        "csv": csv.CsvReport,
         "sarif": sarif.SarifReport,
         "github": github.GithubReport,
         "diff": diff.DiffReport,

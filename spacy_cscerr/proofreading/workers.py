@@ -1,7 +1,6 @@
 """Spread batches over processes."""
 
 import multiprocessing
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -10,7 +9,7 @@ from typing import Any
 
 from ..errors import CscerrError
 from ..messages import current_language, set_language
-from ..runtime.workers import end_with_parent
+from ..runtime.workers import follow_parent
 from ..types import Errors, Language
 
 
@@ -46,8 +45,7 @@ def _keep(find: Callable[[list[Any]], Errors], lang: Language) -> None:
     global _workers_find
     _workers_find = find
     set_language(lang)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, without tracebacks
-    end_with_parent()
+    follow_parent()
 
 
 def _find(batch: list[Any]) -> Errors:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import threading
 
 
@@ -14,3 +15,9 @@ def end_with_parent(_worker: int = 0) -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def follow_parent() -> None:
+    """For a pool whose parent answers Ctrl-C, so that no worker prints a traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    end_with_parent()

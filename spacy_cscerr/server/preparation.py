@@ -2,10 +2,9 @@
 
 import asyncio
 import multiprocessing
-import signal
 from concurrent.futures import Future, ProcessPoolExecutor
 
-from ..runtime.workers import end_with_parent
+from ..runtime.workers import follow_parent
 
 POLL = 0.1  # seconds
 
@@ -23,7 +22,7 @@ class Preparation:
         if not self._attempt or (self._attempt.done() and self._attempt.exception()):
             self.stop()
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(1, context, initializer=_follow_parent)
+            self._pool = ProcessPoolExecutor(1, context, initializer=follow_parent)
             self._attempt = self._pool.submit(_fill_cache, self._verifier)
         attempt = self._attempt
         while not attempt.done():  # a wrapped future would pass on its caller's cancellation
@@ -36,11 +35,6 @@ class Preparation:
         pool, self._pool = self._pool, None
         if pool:
             pool.terminate_workers()
-
-
-def _follow_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
-    end_with_parent()
 
 
 def _fill_cache(verifier: str) -> None:

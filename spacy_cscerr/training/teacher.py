@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from ..detection.verification.cloze import STAND_INS
 from ..errors import ModelError
 from ..nn.bert import BertTagger
 from ..nn.encoder import Sizes
@@ -13,7 +14,7 @@ from ..text.vocab import N_SPECIAL
 
 UNKNOWN_SPREAD = 0.02  # tells apart the characters that BERT lacks
 # Marks as the vocabulary folds them, and as bert-base-chinese met them in Chinese text.
-_STAND_INS = str.maketrans(",;:!?()“”‘’—…", "，；：！？（）「」『』─⋯")
+_STAND_INS = str.maketrans(",;:!?()", "，；：！？（）") | STAND_INS
 
 
 def from_pretrained(name: str, lattice: Weights) -> Weights:
