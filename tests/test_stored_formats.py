@@ -87,3 +87,11 @@ def test_a_rule_checker_of_format_4():
         ("half-width-mark", ["，"]),
         ("no-login", ["登录"]),
     ]
+
+
+@pytest.mark.filterwarnings("ignore:.*W095")
+def test_a_pipeline_of_format_5():
+    nlp = spacy.load(FORMAT_1.with_name("format5") / "pipeline")  # format 3's, with lower ranks
+    [typo] = nlp("老师己经去医院检查身体。")._.findings
+    assert (typo.start_char, typo.suggestions) == (2, ["已"])
+    assert typo.score == pytest.approx(0.9994, abs=0.0005)

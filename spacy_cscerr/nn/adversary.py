@@ -28,9 +28,9 @@ def adversarial_loss(loss: Callable[[], Tensor], layers: list[nn.Module], size: 
         uphill = clean.grad.float() / (_row_norms(clean.grad) + 1e-12)
         return output + (size * _row_norms(clean.detach()) * uphill).to(output.dtype)
 
-    with _hooked(layers, keep):
+    with hooked(layers, keep):
         loss().backward()
-    with _hooked(layers, push):
+    with hooked(layers, push):
         return loss()
 
 
@@ -39,7 +39,7 @@ def _row_norms(x: Tensor) -> Tensor:
 
 
 @contextmanager
-def _hooked(layers: Iterable[nn.Module], hook: Hook) -> Iterator[None]:
+def hooked(layers: Iterable[nn.Module], hook: Hook) -> Iterator[None]:
     with ExitStack() as stack:
         for layer in layers:
             stack.enter_context(layer.register_forward_hook(lambda m, _, output: hook(m, output)))

@@ -25,6 +25,8 @@ class Sizes:
     tower_depth: int = 2
     top_width: int = 512
     top_depth: int = 2
+    tower_rank: int = 0  # how many inputs each LSTM has; 0 for the full width
+    top_rank: int = 0
 
     @property
     def fused_width(self) -> int:
@@ -81,7 +83,7 @@ class Tower(nn.Module):
         width = sizes.tower_width
         self.project = Linear(sizes.fused_width + N_WORD_LENGTHS * sizes.word_width, width)
         self.layers = nn.ModuleList(
-            ResidualLSTM(width, (direction,)) for _ in range(sizes.tower_depth)
+            ResidualLSTM(width, (direction,), sizes.tower_rank) for _ in range(sizes.tower_depth)
         )
         self.norm = nn.LayerNorm(width)
 
@@ -105,7 +107,8 @@ class Encoder(nn.Module):
         self.expect = mlp(2 * sizes.tower_width, 2 * sizes.tower_width, sizes.char_width)
         self.join = Linear(2 * sizes.tower_width + sizes.char_width + 1, sizes.top_width)
         self.top = nn.ModuleList(
-            ResidualLSTM(sizes.top_width, ("forward", "reverse")) for _ in range(sizes.top_depth)
+            ResidualLSTM(sizes.top_width, ("forward", "reverse"), sizes.top_rank)
+            for _ in range(sizes.top_depth)
         )
         self.norm = nn.LayerNorm(sizes.top_width)
 

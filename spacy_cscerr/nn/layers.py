@@ -41,7 +41,7 @@ class LSTM(Ranged):
 
     def __init__(self, n_inputs: int, width: int, directions: tuple[str, ...]) -> None:
         super().__init__()
-        self.directions = directions
+        self.n_inputs, self.directions = n_inputs, directions
         self.readers = nn.ModuleList(
             nn.LSTM(n_inputs, width // len(directions)) for _ in directions
         )
@@ -63,17 +63,18 @@ class LSTM(Ranged):
 
 
 class ResidualLSTM(nn.Module):
-    """x + LSTM(LayerNorm(x))"""
+    """x + LSTM(LayerNorm(x)). With a `rank`, the LSTM reads only so many mixtures of x."""
 
-    def __init__(self, width: int, directions: tuple[str, ...]) -> None:
+    def __init__(self, width: int, directions: tuple[str, ...], rank: int = 0) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        self.lstm = LSTM(width, width, directions)
+        self.reduce = Linear(width, rank) if rank else nn.Identity()
+        self.lstm = LSTM(rank or width, width, directions)
         self.dropout = nn.Dropout(0.0)
 
     def forward(self, x: Tensor, lengths: Tensor) -> Tensor:
         """(steps, batch, width) to the same."""
-        return x + self.dropout(self.lstm(self.norm(x), lengths))
+        return x + self.dropout(self.lstm(self.reduce(self.norm(x)), lengths))
 
 
 def mlp(n_inputs: int, hidden_width: int, n_outputs: int) -> nn.Sequential:

@@ -18,8 +18,9 @@ from ..errors import ModelError
 if TYPE_CHECKING:
     import torch
 
-# 1 has no calibrators; 2 calls them judges; 3 adds their statistics, the graphs and a checksum.
-FORMAT_VERSION = 3
+# 1 has no calibrators; 2 calls them judges; 3 adds their statistics, the graphs and a checksum;
+# 4 changed only what a Doc stores; 5 adds the LSTMs' ranks.
+FORMAT_VERSION = 5
 # One bit short of int8: AVX2 sums two products in 16 bits, and larger weights would overflow it.
 INT8_LIMIT = 63
 MIN_INT8_ROWS = 16

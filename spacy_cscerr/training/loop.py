@@ -17,14 +17,16 @@ from ..detection.engine import find_errors
 from ..detection.grammar.tags import TYPO
 from ..errors import InputError, ModelError
 from ..metrics.evaluation import best_scores
-from ..models.networks import build_network, completed, with_trained
-from ..models.torch_runner import TorchRunner
+from ..models.networks import build_network, completed, with_graphs, with_trained
+from ..models.torch_runner import TensorRunner, TorchRunner
 from ..runtime.folders import BUNDLED as BUNDLED_FOLDER
 from ..runtime.folders import read_folder, vocabulary_of, write_folder
+from ..runtime.int8 import Int8Runner
 from ..runtime.weights import Weights
 from ..types import N_TAGS, TASKS
 from .checkpoint import Progress, load_checkpoint, save_checkpoint
 from .losses import Teacher
+from .low_rank import with_ranks
 from .pools import Pools
 from .run_folder import RunFolder
 from .settings import BUNDLED, NEW, Run, Stage
@@ -90,6 +92,8 @@ class Training:
         pools = Pools(mixture, vocabulary_of(start), stage.batch_positions)
         batches = pools.stream(progress.pool, progress.batch, self._n_workers, on_gpu)
         start = from_pretrained(stage.bert, start) if stage.bert else start
+        if stage.sizes and not is_new:
+            start = with_ranks(start, stage.sizes, pools[0], self._device)
         network = self._build(start)
         if stage.frozen_tables and "bert" not in start.meta:
             network.encoder.tables.requires_grad_(False)
@@ -146,7 +150,11 @@ class Training:
         tables = ["vocab.chars"] + ["vocab.word_keys"] * ("bert" not in weights.meta)
         if any(weights.arrays[k].tobytes() != student.arrays[k].tobytes() for k in tables):
             raise ModelError(f"The teacher {model} has another vocabulary than its student.")
-        network = self._build(weights).requires_grad_(False).eval()
+        network: Any
+        if self._device.type == "cpu" and "bert" not in weights.meta:
+            network = TensorRunner(Int8Runner(with_graphs(weights)))  # three times as quick
+        else:
+            network = self._build(weights).requires_grad_(False).eval()
         knows = torch.full([N_TAGS], float("grammar" in weights.meta["tasks"]))
         knows[TYPO] = "spelling" in weights.meta["tasks"]
         return Teacher(

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..text.decode import read_text
 
 BUNDLED, NEW = "bundled", "new"
+RANKS = ("tower_rank", "top_rank")
 WARM_UP, PLATEAU_END = 0.02, 0.3  # as shares of a stage
 
 
@@ -48,8 +49,13 @@ class Stage:
                 raise ValueError(f"{name} must be a number from 0 to below {limit}, not {value!r}")
         if self.optimizer not in ("muon", "adamw"):
             raise ValueError(f'optimizer must be "muon" or "adamw", not {self.optimizer!r}')
-        if self.sizes and self.start != NEW:
-            raise ValueError(f'a network keeps its sizes: give them only with start = "{NEW}"')
+        if self.sizes.keys() - RANKS and self.start != NEW:
+            raise ValueError(
+                f"a network keeps its sizes, but for {' and '.join(RANKS)}: "
+                f'give the others only with start = "{NEW}"'
+            )
+        if not all(isinstance(size, int) for size in self.sizes.values()):
+            raise ValueError(f"sizes must be whole numbers, not {self.sizes!r}")
 
     def share_done(self, positions: int, seconds: float) -> float:
         return min(1.0, max(positions / self.positions, seconds / (60 * self.minutes or math.inf)))
