@@ -1,7 +1,6 @@
 """Checks for many clients at once: short texts share batches, and long ones go apart."""
 
 import asyncio
-import math
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -20,11 +19,11 @@ from ..proofreading.finder import Finder
 from ..text.term_files import terms_of
 from ..text.windows import MAX_WINDOW, Window
 from ..types import THOROUGH, Component, Language, ProfileSetting
+from .limits import MEDIUM, SHORT
 from .preparation import Preparation
+from .waiting import Waiting
 from .words import WordList
 
-SHORT, MEDIUM = 2_000, 50_000  # characters
-LENGTH_RATIO = 1.5
 N_FINDERS = 8
 WARM_UP = "我己经在图书馆看了很多有意思书,覺的很高興。"  # loads what a first request would wait for
 
@@ -94,7 +93,7 @@ class Checker:
         self.defaults, self.words = defaults, words
         self._windows = WindowCache()
         self._finder = lru_cache(N_FINDERS)(self._new_finder)
-        self._waiting: dict[tuple[Options, int], list[Job]] = {}
+        self._waiting: dict[Options, Waiting[Job]] = {}
         self._lock = Lock()
         self._preparation = Preparation(THOROUGH)
         self._short = ThreadPoolExecutor(min(4, os.process_cpu_count() or 1))
@@ -124,11 +123,9 @@ class Checker:
         elif job.n_characters > SHORT:
             self._medium.submit(self._run, [job], options)
         else:
-            # A batch is padded to its longest text, so only those of like length share one.
-            size = int(math.log(1 + min(job.n_characters, MAX_WINDOW), LENGTH_RATIO))
             with self._lock:
-                self._waiting.setdefault((options, size), []).append(job)
-            self._short.submit(self._run_waiting, options, size)
+                self._waiting.setdefault(options, Waiting()).add(job, job.n_characters)
+            self._short.submit(self._run_waiting, options)
         try:
             return await asyncio.wrap_future(job.future)
         finally:
@@ -163,9 +160,14 @@ class Checker:
             finder.nlp  # noqa: B018  (loaded now, so that copies share it)
         return finder
 
-    def _run_waiting(self, options: Options, size: int) -> None:
+    def _run_waiting(self, options: Options) -> None:
+        """It is called once for each job, so all get their turn."""
         with self._lock:
-            jobs = self._waiting.pop((options, size), [])
+            if not (waiting := self._waiting.get(options)):
+                return
+            jobs = waiting.take_batch()
+            if not waiting:
+                del self._waiting[options]
         self._run(jobs, options)
 
     def _run(self, jobs: list[Job], options: Options) -> None:

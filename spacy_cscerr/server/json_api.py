@@ -128,8 +128,9 @@ def routes(checker: Checker) -> APIRouter:
         find_prose = prose_finder(body.type)
         job = Job([StringDocument(text, find_prose) for text in body.texts], n_characters)
         sections = await while_connected(request, checker.check(job, options))
-        return await Json.made_aside(
-            lambda: {"findings": [[error.to_dict() for error in own.errors] for own in sections]}
+        return await Json.made(
+            lambda: {"findings": [[error.to_dict() for error in own.errors] for own in sections]},
+            n_characters,
         )
 
     @router.get("/api/words")

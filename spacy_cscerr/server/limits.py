@@ -6,6 +6,7 @@ from ..documents.document import MEGABYTE
 
 MAX_CHARACTERS = 1_000_000  # of a request or a file
 MAX_TEXTS = 10_000
+SHORT, MEDIUM = 2_000, 50_000  # characters; each size of text has its own threads
 MAX_BODY_BYTES = 16 * MEGABYTE  # enough for that many characters, however they are escaped
 MAX_FILE_BYTES = 50 * MEGABYTE
 MAX_DOWNLOAD_BYTES = 200 * MEGABYTE  # of all the files that go into one download

@@ -9,6 +9,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import Scope
 
+from .limits import SHORT
+
 
 def json_bytes(content: Any) -> bytes:
     """Half of a character, which JSON can spell and UTF-8 can't, goes back as it came."""
@@ -20,8 +22,11 @@ class Json(JSONResponse):
         return json_bytes(content)
 
     @classmethod
-    async def made_aside(cls, make: Callable[[], Any]) -> Json:
-        """Wording a book's findings takes seconds, in which other requests must go on."""
+    async def made(cls, make: Callable[[], Any], n_characters: int) -> Json:
+        """Wording a book's findings takes seconds, in which other requests must go on. Wording
+        a paragraph's is quicker than handing it to a thread."""
+        if n_characters <= SHORT:
+            return cls(make())
         return await asyncio.to_thread(lambda: cls(make()))
 
 

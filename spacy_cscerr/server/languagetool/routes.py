@@ -127,7 +127,7 @@ def routes(checker: Checker, lang: Language | None) -> APIRouter:
                 "sentenceRanges": matches.sentence_ranges(),
             }
 
-        return await Json.made_aside(reply)
+        return await Json.made(reply, len(source))
 
     @router.api_route("/languages", methods=["GET", "POST"])
     async def languages() -> Json:
