@@ -120,3 +120,15 @@ assert app(["check", "a.md", "-o", "a.json"], standalone_mode=False) == 1
 print(sorted({{"spacy", "thinc", "torch", "onnx", "spacy_cscerr.noise"}} & sys.modules.keys()))
 """
     assert run_python("-c", code).strip() == "[]"
+
+
+@pytest.mark.parametrize("is_escaped", [False, True])
+def test_a_notebook_is_corrected_however_json_spells_it(is_escaped):
+    silenced = "<!-- cscerr-disable-next-line -->\n老师己经去医院检查身体。\n\n"
+
+    def notebook(text):
+        cells = [{"cell_type": "markdown", "source": ["😀\n\n", silenced, text]}]
+        return json.dumps({"cells": cells}, ensure_ascii=is_escaped)
+
+    source, mended = notebook(TEXT), notebook(correct(TEXT, check(TEXT)))
+    assert correct(source, check(source, type="notebook")) == mended != source

@@ -4,12 +4,13 @@ import json
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..types import TextError
 from .document import Document, Section
-from .prose import whole
+from .places import Landmark
+from .prose import Comment, Part, Prose, whole
 
 _HAN = r"\\u(?:4[ef]|[5-9][\da-f])[\da-f]{2}"
 ESCAPED_CHINESE = re.compile(f"(?i)(?:{_HAN}){{3}}")  # fewer are a range, or an example
@@ -44,15 +45,13 @@ def escaped(text: str) -> str:
     return re.sub(r"[^\x00-\x7f]+", lambda run: json.dumps(run[0])[1:-1], text)
 
 
-class EscapedJson(Section):
-    """A whole file, read as if its characters had been written out."""
+class WrittenOut:
+    """A JSON text with its escaped characters written out, and the way back to it."""
 
-    def __init__(self, document: Document, stored: str, first_byte: int) -> None:
-        self._stored = stored
+    def __init__(self, stored: str) -> None:
         # After each escape: the offset in the text, and how far the file is ahead of that.
         self._ends, self._leads = array("l", [0]), array("l", [0])
-        text = _ESCAPE.sub(self._unescape, stored)
-        super().__init__(document, text, [whole(text)], document.size, first_byte)
+        self.text = _ESCAPE.sub(self._unescape, stored)
 
     def _unescape(self, escape: re.Match[str]) -> str:
         if escape[0] == "\\\\":
@@ -61,8 +60,51 @@ class EscapedJson(Section):
         self._ends.append(escape.end() - self._leads[-1])
         return json.loads(f'"{escape[0]}"')
 
-    def _stored_offset(self, offset: int) -> int:
+    def stored_offset(self, offset: int) -> int:
         return offset + self._leads[bisect_right(self._ends, offset) - 1]
+
+    def in_stored(self, part: Part | Landmark) -> Part | Landmark:
+        """A part that was found in `text`, as a part of the JSON text."""
+        at = self.stored_offset
+        match part:
+            case Prose():
+                return _EscapedProse(part, self)
+            case Comment(start, end, text):
+                return Comment(at(start), at(end), text)
+            case Landmark(offset, place):
+                return Landmark(at(offset), place)
+        return part
+
+
+class _EscapedProse(Prose):
+    """Its errors cover whole escapes, and its suggestions are escaped too."""
+
+    def __init__(self, plain: Prose, written_out: WrittenOut) -> None:
+        offsets = [*map(written_out.stored_offset, plain.offsets)]
+        super().__init__(plain.text, offsets, reserved=plain.reserved)
+        self._plain, self._written_out = plain, written_out
+
+    def locate(self, error: TextError, source: str) -> TextError | None:
+        if not (found := self._plain.locate(error, self._written_out.text)):
+            return None
+        start, end = map(self._written_out.stored_offset, (found.start_char, found.end_char))
+        suggestions = [*map(escaped, found.suggestions)]
+        return replace(found, start_char=start, end_char=end, suggestions=suggestions)
+
+    def takes(self, old: str, suggestion: str) -> bool:
+        return self._plain.takes(WrittenOut(old).text, WrittenOut(suggestion).text)
+
+    def pieces(self) -> Iterator[Prose]:
+        return (_EscapedProse(piece, self._written_out) for piece in self._plain.pieces())
+
+
+class EscapedJson(Section):
+    """A whole file, read as if its characters had been written out."""
+
+    def __init__(self, document: Document, stored: str, first_byte: int) -> None:
+        own = WrittenOut(stored)
+        self._stored, self._stored_offset = stored, own.stored_offset
+        super().__init__(document, own.text, [whole(own.text)], document.size, first_byte)
 
     def position(self, offset: int) -> tuple[int, int]:
         line, column = super().position(offset)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
+from ..escapes import WrittenOut, is_escaped_json
 from ..markup.strings import JsonString, load_json, unquote_json
 from ..places import Landmark, Place
 from ..prose import Part, Prose
@@ -15,6 +16,13 @@ _ADVICE = "open it in Jupyter and save it again"
 
 
 def find_notebook_prose(source: str) -> Iterator[Part | Landmark]:
+    if source.isascii() and is_escaped_json(source):
+        written_out = WrittenOut(source)
+        return map(written_out.in_stored, _parts(written_out.text))
+    return _parts(source)
+
+
+def _parts(source: str) -> Iterator[Part | Landmark]:
     for number, cell in enumerate(_cells(source) if source.strip() else (), 1):
         if cell.get("cell_type") != "markdown":
             continue
