@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
@@ -71,6 +72,14 @@ class Statistics:
             for char in chars:
                 readings.setdefault(char, []).append(syllable)
         return readings
+
+    @cached_property
+    def char_counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for word, n in self.word_counts.items():
+            for char in word:
+                counts[char] += n
+        return counts
 
     @cached_property
     def remains_automaton(self) -> Any:

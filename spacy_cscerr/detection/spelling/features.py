@@ -11,7 +11,7 @@ from ...text.segments import REACH, cut
 from ..calibrator import Features
 from ..statistics import Statistics
 
-PAIR_FEATURES = ("same_sound", "near_sound", "similar_shape", "confused")
+PAIR_FEATURES = ("same_sound", "near_sound", "similar_shape", "confused", "old_count", "new_count")
 WORD_FEATURES = ("fewer_words", "likelier_words", "known_pairs", "word_before", "word_after")
 
 
@@ -32,7 +32,8 @@ def _compare(old: str, new: str, statistics: Statistics) -> tuple[float, ...]:
     likeness = sound_likeness(statistics.readings.get(old, ()), statistics.readings.get(new, ()))
     n_confusions = statistics.confusions.get(new, {}).get(old, 0)
     is_look_alike = old in statistics.similar_shapes.get(new, "")
-    return likeness == 1, likeness > 0, is_look_alike, log1p(n_confusions)
+    counts = n_confusions, statistics.char_counts[old], statistics.char_counts[new]
+    return likeness == 1, likeness > 0, is_look_alike, *map(log1p, counts)
 
 
 def _read_words(text: str, position: int, statistics: Statistics) -> tuple[float, ...]:
