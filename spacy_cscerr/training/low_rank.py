@@ -49,7 +49,7 @@ class Moments:
 def with_ranks(
     weights: Weights, ranks: dict[str, int], batches: Iterable[Targets], device: torch.device
 ) -> Weights:
-    """`weights` with these `Sizes`. It costs so little accuracy that a short training mends it."""
+    """`weights` with these `Sizes`, fitted to `batches`."""
     if "bert" in weights.meta:
         raise InputError("A BERT keeps its sizes.")
     sizes = replace(earlier := Sizes(**weights.meta["sizes"]), **ranks)
